@@ -1,0 +1,1 @@
+"""Text to mentions. No I/O and no clock."""

@@ -1,0 +1,1 @@
+"""The stream: the only code that imports Faust."""
