@@ -1,0 +1,1 @@
+"""Kafka without Faust: the local broker, connections and topics."""

@@ -1,0 +1,159 @@
+"""The topics: their names, what each needs of Kafka, and the check that it has it."""
+
+import asyncio
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
+
+from newsvane.errors import NewsvaneError
+from newsvane.kafka.client import connected
+from newsvane.settings import Settings
+
+MAX_MESSAGE_BYTES = 8_000_000
+DAY_MS = 86_400_000
+SET_ON_TOPIC = 1  # Kafka's code for a setting that the topic does not inherit from the broker
+ATTEMPTS = 50
+
+
+class Topics(NamedTuple):
+    """The name of every topic."""
+
+    articles: str
+    rejected: str
+    mentions: str
+    sentiment: str
+    alerts: str
+    feeds: str
+    routed: str  # internal: valid articles, by language
+    rows: str  # internal: mention rows, by entity
+    ledger: str  # internal: the changelog of the rows that were counted
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(*(f"{settings.prefix}.{role}" for role in cls._fields))
+
+
+@dataclass(frozen=True)
+class Spec:
+    partitions: int
+    config: dict[str, str]  # required
+    tuning: dict[str, str]  # only for a topic that we create
+    by_entity: bool = False  # partition n of all these topics holds the same entities
+
+
+def specs(settings: Settings) -> dict[str, Spec]:
+    from newsvane.aggregation.windows import parse_windows
+
+    # An article may be dated a little after its arrival, and a window's edge moves in twelfths.
+    longest_ms = max(window.seconds for window in parse_windows(settings.windows)) * 1000
+    kept = {
+        "cleanup.policy": "delete",
+        "retention.ms": str(max(7 * DAY_MS, longest_ms) + longest_ms // 6 + DAY_MS),
+        "retention.bytes": "-1",
+    }
+    large = {"max.message.bytes": str(MAX_MESSAGE_BYTES)}
+    compacted = {"cleanup.policy": "compact"}
+    # Only closed segments are deleted or compacted, and a recovery reads whatever is left.
+    daily = {"segment.ms": str(DAY_MS // 4)}
+    often = {"segment.ms": "600000", "segment.bytes": str(16 << 20)}
+    topics, many = Topics.of(settings), settings.partitions
+    return {
+        topics.articles: Spec(many, kept, daily),
+        topics.rejected: Spec(1, kept, daily),
+        topics.mentions: Spec(many, kept | large, daily),
+        topics.sentiment: Spec(many, compacted, often, by_entity=True),
+        topics.alerts: Spec(1, kept, daily),
+        topics.feeds: Spec(1, compacted, often),
+        topics.routed: Spec(many, kept | large, daily),
+        topics.rows: Spec(many, kept | large, daily, by_entity=True),
+        topics.ledger: Spec(many, kept | large, daily, by_entity=True),
+    }
+
+
+async def ensure_topics(settings: Settings, only: Collection[str] | None = None) -> dict[str, int]:
+    """Create the missing topics, refuse the unfit ones, and return how many partitions each has."""
+    wanted = {name: spec for name, spec in specs(settings).items() if only is None or name in only}
+    async with connected(AIOKafkaAdminClient, settings) as admin:
+        try:
+            partitions = await _create(admin, wanted, settings)
+            for name, spec in wanted.items():
+                if spec.by_entity and partitions[name] != spec.partitions:
+                    raise NewsvaneError(
+                        f"topic {name} has {partitions[name]} partitions, not {spec.partitions}: "
+                        "set --partitions to match, or start afresh under another --prefix"
+                    )
+            for name, spec in wanted.items():
+                await _check_config(admin, name, spec, settings.alter_topics)
+        except KafkaError as error:
+            raise NewsvaneError(f"Kafka did not let the topics be checked: {error}") from None
+    return partitions
+
+
+async def delete_topics(settings: Settings) -> None:
+    """Delete all the topics of this prefix."""
+    async with connected(AIOKafkaAdminClient, settings) as admin:
+        await admin.delete_topics(list(Topics.of(settings)))
+        for _ in range(ATTEMPTS):
+            if set(await admin.list_topics()).isdisjoint(Topics.of(settings)):
+                return
+            await asyncio.sleep(0.2)
+    raise NewsvaneError(f"Kafka did not delete the topics {settings.prefix}.*: check your rights")
+
+
+async def _create(admin: Any, wanted: dict[str, Spec], settings: Settings) -> dict[str, int]:
+    replicas = settings.replicas or min(3, len((await admin.describe_cluster())["brokers"]))
+    # With two copies in sync, an acknowledged record survives the loss of a broker.
+    safe = {"min.insync.replicas": "2"} if replicas >= 3 else {}
+    for _ in range(ATTEMPTS):
+        # Asking for a missing topic by name would make the broker create it with its own defaults.
+        found = {topic["topic"]: len(topic["partitions"]) for topic in await admin.describe_topics()}
+        missing = [
+            NewTopic(name, spec.partitions, replicas, topic_configs=spec.config | spec.tuning | safe)
+            for name, spec in wanted.items()
+            if not found.get(name)
+        ]
+        if not missing:
+            return {name: found[name] for name in wanted}
+        for name, code, message in (await admin.create_topics(missing)).topic_errors:
+            if code not in (0, TopicAlreadyExistsError.errno):
+                raise NewsvaneError(f"cannot create topic {name}: {message or for_code(code).__name__}")
+        await asyncio.sleep(0.2)
+    raise NewsvaneError(f"topic {missing[0].name} was created but does not appear: check the cluster")
+
+
+async def _check_config(admin: Any, name: str, spec: Spec, alter: bool) -> None:
+    for _ in range(ATTEMPTS):  # the broker that answers may not know a new topic yet
+        [response] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, name)])
+        [(code, message, _, _, entries)] = response.resources
+        if not code or not for_code(code).retriable:
+            break
+        await asyncio.sleep(0.2)
+    if code:
+        raise NewsvaneError(f"cannot read the settings of topic {name}: {message or for_code(code).__name__}")
+    actual = {key: value for key, value, *_ in entries}
+    chosen = {key: value for key, value, _, source, *_ in entries if source == SET_ON_TOPIC}
+    unfit = {key: need for key, need in spec.config.items() if not _fits(key, actual.get(key, need), need)}
+    for key, need in unfit.items():
+        # What a topic only inherits is nobody's choice: a client that came first had it created so.
+        if key in chosen and not alter:
+            raise NewsvaneError(
+                f"topic {name} has {key}={actual[key]}, but Newsvane needs {need}: "
+                "change it, or let Newsvane do so with --alter-topics"
+            )
+    if unfit:
+        resource = ConfigResource(ConfigResourceType.TOPIC, name, spec.tuning | chosen | unfit)
+        [response] = await admin.alter_configs([resource])
+        [(code, message, *_)] = response.resources
+        if code:
+            needs = ", ".join(f"{key}={need}" for key, need in unfit.items())
+            raise NewsvaneError(f"topic {name} needs {needs}, which Kafka refused to set: {message}")
+
+
+def _fits(key: str, actual: str, needed: str) -> bool:
+    if key == "cleanup.policy" or needed == "-1":
+        return actual == needed
+    return actual == "-1" or int(actual) >= int(needed)
