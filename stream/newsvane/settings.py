@@ -32,6 +32,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # Aggregation
     threshold: Annotated[int, Meta(ge=1, description="least size of a score that has a polarity")] = 2
     windows: Annotated[str, Meta(description="rolling windows, separated by commas")] = "1h,24h,7d"
+    alert_articles: Annotated[int, Meta(ge=2, description="independent articles that an alert needs")] = 4
+    alert_cooldown: Annotated[str, Meta(description="least time between an entity's alerts")] = "6h"
 
     # Kafka
     broker: Annotated[str | None, Meta(description="HOST:PORT of Kafka (default: the local one)")] = None
@@ -61,6 +63,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # Worker and web
     web_host: Annotated[str, Meta(description="address that the HTTP server binds")] = "127.0.0.1"
     web_port: Annotated[int, Meta(ge=0, le=65535, description="port of the HTTP server")] = 6066
+    web_token: Annotated[str | None, Meta(description="secret that HTTP clients must send")] = None
 
     # Feeds
     lines: Annotated[bool, Meta(description="read each line of plain text as an article")] = False
