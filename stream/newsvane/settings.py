@@ -28,6 +28,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     lexicons: Annotated[
         str | None, Meta(description="folder of dictionaries to use instead of the shipped ones")
     ] = None
+    weak_clues: Annotated[
+        int, Meta(ge=0, description="most weak clues around a sentence that the rules call objective")
+    ] = 2
 
     # Aggregation
     threshold: Annotated[int, Meta(ge=1, description="least size of a score that has a polarity")] = 2

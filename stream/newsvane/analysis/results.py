@@ -19,7 +19,7 @@ class Analysis:
 
     language: str
     articles: Sequence[Article]
-    entities: list[Entity]  # each once
+    entities: list[Entity]  # each once, though an unlisted id may stand with several spellings of its name
     records: Callable[[], list[ScoredArticle]]  # built on request, because aggregation needs none
 
     # One item per mention.

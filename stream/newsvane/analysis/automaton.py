@@ -1,0 +1,155 @@
+"""Builds a language's one Aho-Corasick automaton.
+
+It holds two sorts of pattern. Words and stems are spelled out, after a space. Phrases are spelled as the
+symbols of their words, so that a wildcard or an ending may stand in any word of a phrase.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+
+import ahocorasick
+import numpy as np
+from numpy.typing import NDArray
+
+from newsvane.analysis.arrays import Flags, Ints
+from newsvane.analysis.inflection import Inflection
+from newsvane.errors import NewsvaneError
+
+# What a match can mean. A word has one value in each layer, and zero stands for none.
+TERM, CLUE, FEATURE, NAME, CUE, TERM_SYMBOL, NAME_SYMBOL, NEGATED = range(8)
+LAYERS = 8
+
+MAX_SPELLINGS = 100_000  # of one phrase with wildcards
+# The library searches a node's children one by one, so a symbol is five digits of base 32, not one
+# character. Digits are control characters, which no word holds; the first has its own range to mark the start.
+SYMBOL_DIGITS = 5
+_SHIFTS = np.arange(SYMBOL_DIGITS) * 5
+_DIGIT_ZERO = np.array([0x80, *[0] * (SYMBOL_DIGITS - 1)])
+
+
+def spell(symbols: Ints) -> str:
+    digits = (symbols[:, None] >> _SHIFTS & 31) + _DIGIT_ZERO
+    return digits.astype(np.uint8).tobytes().decode("latin-1")
+
+
+def pair_slot(first: Ints, second: Ints, slots: int) -> Ints:
+    return (first.astype(np.intp) * 1_000_003 + second) & (slots - 1)
+
+
+@dataclass(frozen=True)
+class Automaton:
+    patterns: Any  # pyahocorasick's automaton, whose values are pattern numbers
+    meaning: NDArray[np.int32]  # (layer, pattern)
+    size: Ints  # per pattern: letters of a word or stem, tokens of a phrase
+    stems: dict[int, list[tuple[frozenset[str], int, int]]]  # pattern -> (endings, layer, value) of names
+    is_stem: Flags  # per pattern: is it in `stems`?
+    pairs: Flags  # by `pair_slot`: might two symbols follow each other in a phrase?
+
+    def scan(self, text: str) -> tuple[Ints, Ints]:
+        """The last character and the pattern of every match, in the order of the text."""
+        hits = np.fromiter(self.patterns.iter(text), np.dtype([("last", np.intp), ("pattern", np.intp)]))
+        return hits["last"], hits["pattern"]
+
+
+class AutomatonBuilder:
+    def __init__(self, inflection: Inflection) -> None:
+        self._inflection = inflection
+        self._words: list[dict[str, int]] = [{} for _ in range(LAYERS)]  # by layer
+        self._stems: dict[str, list[tuple[frozenset[str], int, int]]] = defaultdict(list)
+        self._symbols: dict[int, dict[str, int]] = {TERM_SYMBOL: {}, NAME_SYMBOL: {}}  # by word or stem
+        self._symbol_count = 0
+        self._phrases: list[dict[tuple[int, ...], int]] = [{} for _ in range(LAYERS)]
+        self._open_phrases: list[tuple[list[str], int, int]] = []  # those with a wildcard
+
+    def add(self, words: list[str], layer: int, value: int, *, inflects: bool = False) -> None:
+        """Give a word or phrase a value in a layer."""
+        if len(words) == 1:
+            self._add_word(words[0], layer, value, inflects)
+        elif words:
+            symbols = self.symbols(words, layer)
+            if "*" in "".join(words):
+                self._open_phrases.append((words, layer, value))
+            else:
+                self._phrases[layer][symbols] = value
+
+    def symbols(self, words: list[str], layer: int) -> tuple[int, ...]:
+        """The symbols of a phrase. The forms of a name share theirs."""
+        stream = NAME_SYMBOL if layer == NAME else TERM_SYMBOL
+        known = self._words[stream]
+        return tuple([known.get(word) or self._new_symbol(word, stream) for word in words])
+
+    def _new_symbol(self, word: str, stream: int) -> int:
+        split = self._inflection.split(word) if stream == NAME_SYMBOL and word[-1] != "*" else None
+        self._symbol_count += 1
+        symbol = self._symbols[stream].setdefault(split[0] + "~" if split else word, self._symbol_count)
+        self._add_word(word, stream, symbol, split is not None)
+        return symbol
+
+    def _add_word(self, word: str, layer: int, value: int, inflects: bool) -> None:
+        values = self._words[layer]
+        values[word] = value | values.get(word, 0) if layer == CUE else value
+        if inflects and word[-1] != "*" and (split := self._inflection.split(word)):
+            self._stems[split[0] + "*"].append((split[1], layer, value))
+
+    def _spell_out_wildcards(self) -> None:
+        """A word has only the symbol of its most specific entry, so a wildcard stands for all below it."""
+        ordered = {stream: sorted(symbols) for stream, symbols in self._symbols.items()}
+        self._open_phrases.sort(key=lambda phrase: -len("".join(phrase[0]).replace("*", "")))
+        for words, layer, value in self._open_phrases:
+            stream = NAME_SYMBOL if layer == NAME else TERM_SYMBOL
+            keys, choices = ordered[stream], []
+            for word, symbol in zip(words, self.symbols(words, layer), strict=True):
+                if _is_stem(word):
+                    below = keys[bisect_left(keys, word[:-1]) : bisect_left(keys, word[:-1] + "\U0010ffff")]
+                    choices.append([self._symbols[stream][key] for key in below])
+                else:
+                    choices.append([symbol])
+            if prod(map(len, choices)) > MAX_SPELLINGS:
+                raise NewsvaneError(f"the wildcards of '{' '.join(words)}' take too much: use longer stems")
+            for spelling in product(*choices):
+                self._phrases[layer].setdefault(spelling, value)
+
+    def build(self) -> Automaton:
+        self._spell_out_wildcards()
+        words = _numbered([["\n"], *self._words, self._stems], 0)  # never empty, which the library refuses
+        phrases = _numbered(self._phrases, len(words))
+        meaning = np.zeros((LAYERS, len(words) + len(phrases)), np.int32)
+        for layer in range(LAYERS):
+            meaning[layer, [words[word] for word in self._words[layer]]] = list(self._words[layer].values())
+            in_layer = self._phrases[layer]
+            meaning[layer, [phrases[phrase] for phrase in in_layer]] = list(in_layer.values())
+
+        patterns = ahocorasick.Automaton(ahocorasick.STORE_INTS)
+        for word, number in words.items():
+            patterns.add_word(f" {word[:-1]}" if _is_stem(word) else f" {word} ", number)
+        symbols = np.array([symbol for phrase in phrases for symbol in phrase], np.intp)
+        spelled, start = spell(symbols), 0
+        for phrase, number in phrases.items():
+            end = start + len(phrase) * SYMBOL_DIGITS
+            patterns.add_word(spelled[start:end], number)
+            start = end
+        patterns.make_automaton()
+
+        size = np.array([*(len(word) - _is_stem(word) for word in words), *map(len, phrases)])
+        inner = np.ones(len(symbols), np.bool_)
+        inner[size[len(words) :].cumsum() - 1] = False
+        pairs = np.zeros(1 << (16 * len(symbols)).bit_length(), np.bool_)
+        pairs[pair_slot(symbols[inner], np.roll(symbols, -1)[inner], len(pairs))] = True
+        stems = {words[stem]: entries for stem, entries in self._stems.items()}
+        is_stem = np.zeros(len(size), np.bool_)
+        is_stem[list(stems)] = True
+        return Automaton(patterns, meaning, size, stems, is_stem, pairs)
+
+
+def _is_stem(word: str) -> bool:
+    return word[-1] == "*" and len(word) > 1
+
+
+def _numbered(groups: Iterable[Iterable[Any]], first: int) -> dict[Any, int]:
+    distinct = dict.fromkeys(key for group in groups for key in group)
+    return dict(zip(distinct, range(first, first + len(distinct)), strict=True))

@@ -1,0 +1,172 @@
+"""Texts to tokens: folded words and punctuation marks, for a whole batch at once."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsvane.analysis.arrays import Flags, Hashes, Ints, ranges, where
+from newsvane.analysis.characters import DIGIT, LOWER, MARK, SPACE, UPPER, fold
+
+# How a word is written. A name matches text whose shape is at least its own.
+UNCAPITALISED, CAPITALISED, ALL_CAPITALS = range(3)
+
+NEWLINE, APOSTROPHE, HYPHEN, DOT = map(ord, "\n'-.")
+# Line breaks are tokens, so this padding lets any rule look a few tokens past either end of the batch.
+_PADDING = "\n" * 8
+_BETWEEN_TEXTS = "\n\n"
+_HASH_BASE = 0x9E3779B97F4A7C15
+_WILDCARD = re.compile(r"\*(?<=[^\s*]\*)(?!\w)")
+_WILDCARD_LETTER = "ǂ"  # stands in for the star, so that it stays with its word
+
+
+@dataclass(frozen=True)
+class Tokens:
+    text: str  # the texts, joined
+    text_start: Ints  # per text: its offset in `text`
+    codes: NDArray[np.uint32]  # per folded character
+    origin: Ints | None  # per folded character: its offset in `text`, if that differs
+
+    # Per token.
+    start: Ints  # in `codes`
+    end: Ints
+    hash: Hashes
+    kind: NDArray[np.uint8]  # of its first character
+    shape: NDArray[np.uint8]
+    joined: Flags  # continues the word before it, as in "isn't", "well-known" and "1,000"
+
+    marks: Ints  # the tokens that are punctuation
+    mark_code: NDArray[np.uint32]  # and the character of each
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def code(self, tokens: Ints) -> NDArray[np.uint32]:
+        """The first folded character of each token."""
+        return self.codes[self.start[tokens]]
+
+    def size(self, tokens: Ints) -> Ints:
+        return self.end[tokens] - self.start[tokens]
+
+    def offsets(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
+        """Where spans of tokens start and end in `text`."""
+        first, last = self.start[start], self.end[end - 1]
+        return (first, last) if self.origin is None else (self.origin[first], self.origin[last])
+
+    def within(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
+        """The spans of tokens that overlap stretches of `text`."""
+        if self.origin is not None:
+            start, end = self.origin.searchsorted(start), self.origin.searchsorted(end)
+        first = self.end.searchsorted(start, "right")
+        return first, np.maximum(first, self.start.searchsorted(end))
+
+    def written(self, start: Ints, end: Ints) -> list[str]:
+        """Spans of tokens as they stand in the text."""
+        text = self.text
+        first, last = self.offsets(start, end)
+        return [text[a:b] for a, b in zip(first.tolist(), last.tolist(), strict=True)]
+
+    def spaced(self, tokens: Ints) -> str:
+        """Some tokens, folded, with a space after each."""
+        start, end = self.start[tokens], self.end[tokens] + 1
+        codes = self.codes.take(ranges(start, end)[1], mode="clip")
+        codes[(end - start).cumsum() - 1] = ord(" ")
+        return codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+    def folded(self, tokens: Ints) -> list[str]:
+        return self.spaced(tokens).split(" ")[:-1]
+
+    @cached_property
+    def first_of_text(self) -> Ints:
+        """Per text: its first token."""
+        return self.within(self.text_start, self.text_start)[0]
+
+
+@cache
+def _powers(bits: int) -> tuple[Hashes, Hashes]:
+    base, inverse = (
+        np.full(1 << bits, factor, np.uint64) for factor in (_HASH_BASE, pow(_HASH_BASE, -1, 2**64))
+    )
+    return base.cumprod(), inverse.cumprod()
+
+
+def _hashes(codes: NDArray[np.uint32], start: Ints, end: Ints) -> Hashes:
+    """A polynomial hash of each token, as the difference of two running sums moved back to position zero."""
+    powers, inverses = _powers(len(codes).bit_length())
+    sums = codes.astype(np.uint64)
+    sums *= powers[: len(codes)]
+    sums.cumsum(out=sums)
+    before = start - 1
+    hashes = sums.take(end - 1) - sums.take(before)
+    hashes[0] = sums[0]
+    hashes[1:] *= inverses.take(before[1:])
+    return hashes
+
+
+def tokenize(texts: Sequence[str]) -> Tokens:
+    text = _PADDING + _BETWEEN_TEXTS.join(texts) + _PADDING
+    sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + len(_BETWEEN_TEXTS)
+    codes, kinds, origin = fold(text)
+    in_word = kinds >= DIGIT
+
+    marks = where(kinds == MARK)[1:-1]
+    code, following = codes[marks], kinds[marks + 1]
+    inside = in_word[marks - 1] & (following >= DIGIT)
+    hyphen = inside & (code == HYPHEN)
+    in_number = (following == DIGIT) & ((code == DOT) | (code == ord(",")))
+    joins = hyphen | (inside & (in_number | (code == APOSTROPHE)))
+    # "Coca-Cola" is "Coca Cola", and a line break before a small letter is only a wrapped line.
+    kinds[marks[hyphen | ((code == NEWLINE) & (following == LOWER))]] = SPACE
+
+    continued = in_word[1:] & in_word[:-1]
+    edge = kinds >= MARK
+    edge[1:] ^= continued
+    start = where(edge)
+    edge = kinds >= MARK
+    edge[:-1] ^= continued
+    end = where(edge) + 1
+
+    kind = kinds.take(start)
+    shape = (kind == UPPER).view(np.uint8)
+    capitals = where(kind == UPPER)
+    shape[capitals[kinds[start[capitals] + 1] == UPPER]] = ALL_CAPITALS
+    joined = np.zeros(len(start), np.bool_)
+    joined[start.searchsorted(marks[joins] + 1)] = True
+    mark_tokens = where(kind == MARK)
+    return Tokens(
+        text=text,
+        text_start=sizes.cumsum() - sizes + len(_PADDING),
+        codes=codes,
+        origin=origin,
+        start=start,
+        end=end,
+        hash=_hashes(codes, start, end),
+        kind=kind,
+        shape=shape,
+        joined=joined,
+        marks=mark_tokens,
+        mark_code=codes[start[mark_tokens]],
+    )
+
+
+def tokenize_patterns(patterns: Sequence[str]) -> tuple[list[list[str]], Tokens]:
+    """The folded tokens of each term or name, where a trailing `*` stays with its word."""
+    lines = "\0".join(patterns).replace("\n", " ")
+    tokens = tokenize(_WILDCARD.sub(_WILDCARD_LETTER, lines).split("\0") if patterns else [])
+    folded = tokens.spaced(np.arange(len(tokens) - 1)).replace(_WILDCARD_LETTER, "*").split(" ")
+    first = tokens.first_of_text
+    breaks = tokens.marks[tokens.mark_code == NEWLINE]
+    last = breaks[breaks.searchsorted(first)]
+    return [folded[a:b] for a, b in zip(first.tolist(), last.tolist(), strict=True)], tokens
+
+
+def words_of(texts: Sequence[str]) -> list[list[str]]:
+    """The folded tokens of each text, term or name."""
+    return tokenize_patterns([text.replace("\0", " ") for text in texts])[0]
+
+
+def words(text: str) -> list[str]:
+    return words_of([text])[0]
