@@ -182,4 +182,4 @@ class Analyzer:
 def _as_article(given: Input) -> Article:
     if isinstance(given, Article):
         given = msgspec.to_builtins(given)
-    return parse_article({"text": given} if isinstance(given, str) else given)  # type: ignore[arg-type]
+    return parse_article({"text": given} if isinstance(given, str) else given)

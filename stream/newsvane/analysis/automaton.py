@@ -26,7 +26,7 @@ LAYERS = 8
 
 MAX_SPELLINGS = 100_000  # of one phrase with wildcards
 # The library searches a node's children one by one, so a symbol is five digits of base 32, not one
-# character. Digits are control characters, which no word holds; the first has its own range to mark the start.
+# character. Digits are control characters, which no word holds; the first has a range of its own.
 SYMBOL_DIGITS = 5
 _SHIFTS = np.arange(SYMBOL_DIGITS) * 5
 _DIGIT_ZERO = np.array([0x80, *[0] * (SYMBOL_DIGITS - 1)])

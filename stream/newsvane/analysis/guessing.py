@@ -96,9 +96,9 @@ def _classify(cues: list[int], union: int, before: int, after: int, caseless: bo
         if cue & GIVEN and size - skipped <= _LONGEST_PERSON:
             unknown_first = skipped == 1 and before & TITLE and not cues[0]
             return PERSON, 0 if unknown_first else skipped
-    if not union & (LISTED | COUNTRY | ACRONYM) and size <= 4:
-        if before & TITLE or (size > 1 and (before | after) & SPEECH):
-            return PERSON, 0
+    introduced = before & TITLE or (size > 1 and (before | after) & SPEECH)
+    if introduced and size <= 4 and not union & (LISTED | COUNTRY | ACRONYM):
+        return PERSON, 0
     return UNCLASSED, 0
 
 

@@ -18,7 +18,7 @@ class Inflection:
         self._paradigms: dict[str, tuple[int, frozenset[str]]] = {}  # base -> letters that change, endings
         for base, endings in zip(_folded(lexicon.endings), lexicon.endings.values(), strict=True):
             forms = [base, *_folded(endings)]
-            fixed = len(commonprefix(forms))
+            fixed = len(commonprefix(forms))  # noqa: RUF071 (letters, not paths)
             self._paradigms[base] = len(base) - fixed, frozenset(form[fixed:] for form in forms)
         self.endings = [endings for _, endings in self._paradigms.values()]
         self._base_sizes = sorted({len(base) for base in self._paradigms}, reverse=True)

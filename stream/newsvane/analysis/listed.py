@@ -73,7 +73,7 @@ class ListedNames:
         return matches.longest(identified(single), identified(matches.phrases(NAME)))
 
     def settle(self, names: Spans, tokens: Tokens, article: Ints) -> Spans:
-        """Give a shared alias to the one of its entities that the article also names plainly, or to nobody."""
+        """Give a shared alias to the one of its entities that the article names plainly, or to nobody."""
         shared = where(names.value < NOBODY)
         if not len(shared):
             return names

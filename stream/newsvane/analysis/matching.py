@@ -30,7 +30,7 @@ from newsvane.analysis.inflection import Inflection
 
 _SLOT_BITS = 18
 _SPREAD = np.uint64(0xD6E8FEB86659FD93)
-_NAME_LAYERS = (NAME, NAME_SYMBOL, CUE)
+_NAME_LAYERS = np.array([NAME, NAME_SYMBOL, CUE])
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def find_names(
     inflection: Inflection,
     cast: Cast,
 ) -> Spans:
-    """Every name, by start, given the listed ones that were `found`. Values are numbers in the cast, or NOBODY."""
+    """Every name, by start, given the listed ones `found`. Values are numbers in the cast, or NOBODY."""
     guesses = guess_names(tokens, cues, found, listed.gives_way[np.maximum(found.value, NOBODY)], sentences)
     start, end, kind = guesses.names
     is_person = kind == PERSON

@@ -98,7 +98,7 @@ def scored_articles(
         ScoredArticle(
             SCHEMA, a.id, language, a.published, a.source, a.country, a.url, a.title, version, *rest
         )
-        for a, *rest in zip(
+        for a, s, m, t in zip(
             reading.articles,
             mean.tolist(),
             _mentions(reading, shown),

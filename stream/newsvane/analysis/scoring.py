@@ -135,7 +135,7 @@ def find_context(
     clause = breaks.searchsorted(found.start)
     span, negated, strength = _modify(found, negated_in_word, table, position, clause)
 
-    counts = (table.weight.any(axis=1) if profile.fitted else table.value != 0)[span.value]
+    counts = ((table.weight[:, 0] != 0) | (table.weight[:, 1] != 0) if profile.fitted else table.value != 0)[span.value]
     found, span, clause = found.take(counts), span.take(counts), clause[counts]
     term_first, term_last = position[found.start], position[found.end - 1]
     first, last = position[mentions.start], position[np.maximum(mentions.end - 1, mentions.start)]

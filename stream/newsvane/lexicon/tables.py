@@ -61,7 +61,7 @@ def _find_header(path: Path, lines: list[str], required: Sequence[str]) -> tuple
 
 
 def _tab_cells(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """With tabs, a quotation mark is a letter like any other, unless a spreadsheet put a pair around a cell."""
+    """With tabs, a quotation mark is plain text, unless a spreadsheet put a pair around the cell."""
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
         if '"' in line:
