@@ -9,6 +9,7 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
 
+from newsvane.aggregation.windows import Windows
 from newsvane.errors import NewsvaneError
 from newsvane.kafka.client import connected
 from newsvane.settings import Settings
@@ -46,15 +47,11 @@ class Spec:
 
 
 def specs(settings: Settings) -> dict[str, Spec]:
-    from newsvane.aggregation.windows import parse_windows
-
-    # An article may be dated a little after its arrival, and a window's edge moves in twelfths.
-    longest_ms = max(window.seconds for window in parse_windows(settings.windows)) * 1000
-    kept = {
-        "cleanup.policy": "delete",
-        "retention.ms": str(max(7 * DAY_MS, longest_ms) + longest_ms // 6 + DAY_MS),
-        "retention.bytes": "-1",
-    }
+    # An article may be dated an hour after its arrival, and a window's edge moves in twelfths.
+    counted_ms = int(Windows(settings.windows).spans[-1]) * 13 // 12 + DAY_MS // 12
+    counted = {"cleanup.policy": "delete", "retention.ms": str(counted_ms), "retention.bytes": "-1"}
+    # However short the windows, what waits for a stopped worker or subscriber is kept for a week.
+    kept = counted | {"retention.ms": str(max(7 * DAY_MS, counted_ms))}
     large = {"max.message.bytes": str(MAX_MESSAGE_BYTES)}
     compacted = {"cleanup.policy": "compact"}
     # Only closed segments are deleted or compacted, and a recovery reads whatever is left.
@@ -66,11 +63,11 @@ def specs(settings: Settings) -> dict[str, Spec]:
         topics.rejected: Spec(1, kept, daily),
         topics.mentions: Spec(many, kept | large, daily),
         topics.sentiment: Spec(many, compacted, often, by_entity=True),
-        topics.alerts: Spec(1, kept, daily),
+        topics.alerts: Spec(many, kept, daily, by_entity=True),
         topics.feeds: Spec(1, compacted, often),
         topics.routed: Spec(many, kept | large, daily),
         topics.rows: Spec(many, kept | large, daily, by_entity=True),
-        topics.ledger: Spec(many, kept | large, daily, by_entity=True),
+        topics.ledger: Spec(many, counted | large, daily, by_entity=True),
     }
 
 
