@@ -1,10 +1,22 @@
 """The rolling state of every entity that a worker owns. Times are seconds since 1970."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+import msgspec
+import numpy as np
+
+from newsvane.aggregation.alerts import Alerts
+from newsvane.aggregation.entities import Total
 from newsvane.aggregation.rows import Rows
+from newsvane.aggregation.state import State
+from newsvane.aggregation.summaries import entity_records
+from newsvane.aggregation.windows import Windows
 from newsvane.settings import Settings
+
+_RESTORE_ROWS = 1 << 15
+_RECORDS_AT_ONCE = 1 << 10  # their counters fit in the processor's cache
+_encode = msgspec.json.Encoder().encode
 
 
 class Added(NamedTuple):
@@ -19,19 +31,36 @@ class Store:
     """
 
     def __init__(self, settings: Settings, now: float) -> None:
-        raise NotImplementedError
+        self.settings = settings
+        self.windows = Windows(settings.windows)
+        self.watch = Alerts(settings)
+        self._state = State(self.windows, now)
+        self._steps: Iterator[None] | None = None  # what is left of moving the edges or dropping partitions
+        self._restored: list[Rows] = []
+        self._restored_rows = 0
+        self._turn = 0
 
     def __len__(self) -> int:
         """The number of entities."""
-        raise NotImplementedError
+        return len(self.state.entities)
 
     def __contains__(self, entity_id: str) -> bool:
-        raise NotImplementedError
+        return entity_id in self.state.entities.numbers
 
     @property
     def mentions(self) -> int:
         """The number of rows held."""
-        raise NotImplementedError
+        return len(self.state.mentions)
+
+    @property
+    def state(self) -> State:
+        """The tables, for reading."""
+        if self._restored:
+            rows = Rows.concatenate(self._restored)
+            self._restored, self._restored_rows = [], 0
+            if len(self._state.insert(rows).rows) < len(rows):
+                self._state.mark_changed(rows)
+        return self._state
 
     def add(self, rows: Rows) -> Added:
         """Count the rows that are neither known nor late. Thousands of rows at once are the fast size.
@@ -39,41 +68,87 @@ class Store:
         Rows of several partitions may be concatenated; `split` the result again for the ledger.
         To count late articles once each, use `Windows.late` where they are scored.
         """
-        raise NotImplementedError
+        state = self._settled()
+        new = state.insert(rows)
+        self.watch.notice(state, new.entity, new.article)
+        return Added(new.rows, new.copies)
 
     def restore(self, value: bytes) -> None:
         """Take back one ledger value, in the order written. Its entities count as changed."""
-        raise NotImplementedError
+        self._finish()
+        self._restored.append(Rows.unpack(value))
+        self._restored_rows += len(self._restored[-1])
+        if self._restored_rows >= _RESTORE_ROWS:
+            self._settled()
 
     def advance(self, now: float) -> bool:
         """Move the windows, a few milliseconds of work at a time. Call it until it returns True.
 
         Every other call that changes the store first finishes what is left, in one go.
         """
-        raise NotImplementedError
+        state = self.state
+        state.now = max(state.now, now)
+        if self._steps is None:
+            clock = self.windows.floor(state.now)
+            if clock == state.clock:
+                return True
+            self._steps = state.move(clock)
+        if next(self._steps, True):
+            self._steps = None
+        return False
 
     def changed(self, limit: int | None = None) -> list[tuple[str, bytes | None]]:
         """Id and JSON record of entities that changed since they were last returned; None is a tombstone.
 
         With a limit, the others take their turn in later calls. `partition_of` gives an id's partition.
         """
-        raise NotImplementedError
+        state = self._settled()
+        entities = state.entities
+        numbers = entities.changed[: entities.end].nonzero()[0]
+        if limit and len(numbers) > limit:
+            numbers = np.roll(numbers, -numbers.searchsorted(self._turn))[:limit]
+            self._turn = numbers[-1] + 1
+        entities.changed[numbers] = False
+        is_silent = ~entities.totals[numbers, :, Total.ARTICLES].any(axis=1)
+        silent, numbers = numbers[is_silent], numbers[~is_silent]
+        changes: list[tuple[str, bytes | None]] = [(id_, None) for id_ in entities.id[silent]]
+        for start in range(0, len(numbers), _RECORDS_AT_ONCE):
+            records = entity_records(state, numbers[start : start + _RECORDS_AT_ONCE], self.settings)
+            changes += [(record.entity, _encode(record)) for record in records]
+        entities.release(silent)
+        if len(silent) and not len(entities):
+            self._state = State(self.windows, state.now)  # tables reuse their memory but never shrink
+        return changes
 
     def expired(self, key: str) -> bool:
         """Whether a ledger record can go. Publish `changed` first, or a crash may lose a tombstone."""
-        raise NotImplementedError
+        return int(key.partition("/")[0]) < self.windows.horizon(self._state.clock)
 
     def drop(self, revoked: Collection[int], partitions: int) -> None:
         """Forget the entities of these partitions, without tombstones. `advance` does the work."""
-        raise NotImplementedError
+        state = self._settled()
+        leaving = state.entities.held & np.isin(state.entities.shard % partitions, list(revoked))
+        if np.count_nonzero(leaving) == len(state.entities):
+            self._state = State(self.windows, state.now)
+        elif leaving.any():
+            self._steps = state.forget(leaving)
 
     def alerts(self, live: bool = True) -> list[tuple[str, bytes]]:
         """Entity id and JSON record of each new alert. Pass `live=False` while there is a backlog."""
-        raise NotImplementedError
+        return [(alert.entity, _encode(alert)) for alert in self.watch.check(self._settled())] if live else []
 
     def restore_alert(self, value: bytes) -> None:
         """Take back a record of the alerts topic, which is the only state that alerts have.
 
         Read the owned partitions of that topic back at recovery, so that cool-downs survive.
         """
-        raise NotImplementedError
+        self.watch.restore(value)
+
+    def _finish(self) -> None:
+        for _ in self._steps or ():
+            pass
+        self._steps = None
+
+    def _settled(self) -> State:
+        self._finish()
+        return self.state
