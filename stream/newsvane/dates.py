@@ -43,7 +43,7 @@ _MAX_LENGTH = 100
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{6})?")
 _TIME = re.compile(
-    r"(?<![\d+])T?(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"(?<![\d+])T?(?P<hour>\d\d?)[:h](?P<minute>\d\d?)(?::(?P<second>\d\d?(?:[.,]\d+)?))?"
     r"(?:\s*(?P<half>[aApP])\.?\s?[mM]\b\.?)?"
     r"(?:\s*(?:GMT|UTC?)?\s*(?P<sign>[-+−])(?P<hours>\d\d?):?(?P<minutes>\d\d)?\b)?"
 )

@@ -27,7 +27,7 @@ class Feed(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        """A name that is safe to show: a digest stands for the password and the query, which may be secret."""
+        """A name that is safe to show: a digest stands for a password or a query."""
         if not is_address(self.address):
             return self.address
         scheme, _, rest = self.address.partition("://")

@@ -31,6 +31,9 @@ class ErrorLog:
 
     def __call__(self, origin: Origin, error: NewsvaneError) -> None:
         self.count += 1
-        # A message may quote a stranger's feed, which must not steer the terminal.
-        message = "".join(char if char.isprintable() else " " for char in f"{origin}: {error}")
-        print(message, file=sys.stderr)
+        warn(origin, str(error))
+
+
+def warn(origin: Origin, message: str) -> None:
+    # A message may quote a stranger's feed, which must not steer the terminal.
+    print("".join(char if char.isprintable() else " " for char in f"{origin}: {message}"), file=sys.stderr)

@@ -1,7 +1,6 @@
 """The one reader behind `feed`, `score` and `report`: it tells a source's format and streams its articles."""
 
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
@@ -13,7 +12,7 @@ from newsvane.ingest.feed_lists import Feed, is_address, is_address_list, read_a
 from newsvane.ingest.fields import is_content, to_article, wrapped_records
 from newsvane.ingest.json_records import json_lines, json_values
 from newsvane.ingest.origin import OnError, Origin
-from newsvane.ingest.source import MAX_DOCUMENT_BYTES, TOO_LARGE, Source, open_source
+from newsvane.ingest.source import Source, open_source, read_document
 from newsvane.ingest.text_records import csv_records, header_of, text_records
 from newsvane.records import Article
 from newsvane.settings import Settings
@@ -39,33 +38,12 @@ def read_articles(
         yield from read_feeds(feeds, settings, on_error)
 
 
-def language_batches(
-    articles: Iterable[tuple[Origin, Article]],
-    language_of: Callable[[Article], str],
-    on_error: OnError,
-    size: int = 500,
-) -> Iterator[tuple[str, list[Article]]]:
-    """Runs of articles in one language, in the order of the input."""
-    batch: list[Article] = []
-    current, characters = "", 0
-    for origin, article in articles:
-        try:
-            language = language_of(article)
-        except Rejected as error:
-            on_error(origin, error)
-            continue
-        if batch and (language != current or len(batch) == size or characters > 4_000 * size):
-            yield current, batch
-            batch, characters = [], 0
-        batch.append(article)
-        current = language
-        characters += len(article.text)
-    if batch:
-        yield current, batch
-
-
 def read_files(
-    sources: Iterable[str], settings: Settings, on_error: OnError, feeds: list[Feed]
+    sources: Iterable[str],
+    settings: Settings,
+    on_error: OnError,
+    feeds: list[Feed],
+    on_bytes: Callable[[int], None] | None = None,
 ) -> Iterator[tuple[Origin, Article]]:
     """The articles of files and of standard input. The feeds that they name, or are, go into `feeds`."""
     for name in sources:
@@ -73,7 +51,7 @@ def read_files(
             feeds.append(Feed(name))
             continue
         try:
-            with open_source(name) as source:
+            with open_source(name, on_bytes) as source:
                 match kind := format_of(source):
                     case "addresses":
                         feeds += read_address_list(source, on_error)
@@ -88,15 +66,7 @@ def read_files(
                         yield from _articles(records, settings, on_error, feeds)
         except NewsvaneError as error:
             on_error(Origin(name), error)
-        except (OSError, EOFError, zlib.error, UnicodeError) as error:
-            on_error(Origin(name), NewsvaneError(f"cannot read it: {getattr(error, 'strerror', 0) or error}"))
-
-
-def read_document(source: Source) -> bytes:
-    document = source.binary().read(MAX_DOCUMENT_BYTES + 1)
-    if len(document) > MAX_DOCUMENT_BYTES:
-        raise NewsvaneError(f"the feed is {TOO_LARGE}")
-    return document
+    feeds[:] = {(feed.address, feed.document): feed for feed in feeds}.values()
 
 
 def format_of(source: Source) -> Format:

@@ -5,7 +5,8 @@ import io
 import json
 import re
 import sys
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,8 +24,10 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 class Source(io.RawIOBase):
     """A stream that never waits for more than its first line, so that a slow pipe is read as it comes."""
 
-    def __init__(self, name: str, suffix: str, stream: Any) -> None:
-        self.name, self.suffix = name, suffix
+    def __init__(
+        self, name: str, suffix: str, stream: Any, on_bytes: Callable[[int], None] | None = None
+    ) -> None:
+        self.name, self.suffix, self._on_bytes = name, suffix, on_bytes
         self._read = getattr(stream, "read1", stream.read)
         self.head = b""
         while len(self.head) < _HEAD_BYTES and b"\n" not in self.head.lstrip():
@@ -43,6 +46,8 @@ class Source(io.RawIOBase):
         data = self._unread[: len(buffer)] or self._read(len(buffer))
         self._unread = self._unread[len(data) :]
         buffer[: len(data)] = data
+        if self._on_bytes:
+            self._on_bytes(len(data))
         return len(data)
 
     def binary(self) -> io.BufferedReader:
@@ -72,14 +77,24 @@ def limited_lines(stream: io.TextIOWrapper) -> Iterator[str]:
 
 
 @contextmanager
-def open_source(name: str) -> Iterator[Source]:
-    """Open a path, or standard input for `-`."""
+def open_source(name: str, on_bytes: Callable[[int], None] | None = None) -> Iterator[Source]:
+    """Open a path, or standard input for `-`. `on_bytes` hears how much of it is read."""
     suffix = Path(name.lower().removesuffix(".gz")).suffix
-    # Unbuffered: a thread left waiting on a buffered standard input would hold its lock at exit.
-    with io.FileIO(sys.stdin.fileno(), closefd=False) if name == "-" else io.FileIO(name) as stream:
-        source = Source("<stdin>" if name == "-" else name, suffix, stream)
-        if source.head.startswith(b"\x1f\x8b"):
-            source = Source(source.name, suffix, gzip.GzipFile(fileobj=source))
-        if source.head.startswith(_BINARY):
-            raise NewsvaneError("this is not text; save it as CSV or JSON Lines, plain or gzipped")
-        yield source
+    try:
+        # Unbuffered: a thread left waiting on a buffered standard input would hold its lock at exit.
+        with io.FileIO(sys.stdin.fileno(), closefd=False) if name == "-" else io.FileIO(name) as stream:
+            source = Source("<stdin>" if name == "-" else name, suffix, stream, on_bytes)
+            if source.head.startswith(b"\x1f\x8b"):
+                source = Source(source.name, suffix, gzip.GzipFile(fileobj=source))
+            if source.head.startswith(_BINARY):
+                raise NewsvaneError("this is not text; save it as CSV or JSON Lines, plain or gzipped")
+            yield source
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        raise NewsvaneError(f"cannot read it: {getattr(error, 'strerror', None) or error}") from None
+
+
+def read_document(source: Source) -> bytes:
+    document = source.binary().read(MAX_DOCUMENT_BYTES + 1)
+    if len(document) > MAX_DOCUMENT_BYTES:
+        raise NewsvaneError(f"the feed is {TOO_LARGE}")
+    return document
