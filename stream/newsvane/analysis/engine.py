@@ -7,14 +7,15 @@ import numpy as np
 
 from newsvane.analysis import subjectivity
 from newsvane.analysis.arrays import Flags, Floats, Ints, Spans, merged
-from newsvane.analysis.automaton import CLUE, CUE, FEATURE, NEGATED, TERM, AutomatonBuilder
+from newsvane.analysis.automaton import CLUE, CUE, FEATURE, TERM, AutomatonBuilder
+from newsvane.analysis.context import Context, TermTable, find_context
 from newsvane.analysis.folding import Tokens, tokenize, words_of
 from newsvane.analysis.inflection import Inflection
-from newsvane.analysis.lexicon import Cue, Lexicon, Listed, Profile, Weights
+from newsvane.analysis.lexicon import PAPER, Cue, Lexicon, Listed, Profile, Weights
 from newsvane.analysis.listed import NOBODY, ListedNames
 from newsvane.analysis.matching import Matcher, Matches
 from newsvane.analysis.names import Cast, find_names
-from newsvane.analysis.scoring import Context, TermTable, find_context, polarities, term_values
+from newsvane.analysis.scoring import polarities, term_values
 from newsvane.analysis.sentences import Sentences, split_sentences
 from newsvane.analysis.targets import locate_targets
 from newsvane.records import Article
@@ -57,7 +58,7 @@ class Engine:
         self.lexicon, self.profile = lexicon, profile
         self._inflection = Inflection(lexicon)
         builder = AutomatonBuilder(self._inflection)
-        self.terms = _add_terms(lexicon, builder)
+        self.terms = _add_terms(lexicon, profile, builder)
         self._listed = ListedNames(listed, builder)
         weights = lexicon.classifier.weights.items()
         for layer, values in (
@@ -113,14 +114,10 @@ class Engine:
         probability = subjectivity.probabilities(
             tokens, matches.words[FEATURE], in_name, names, sentences, self.lexicon.classifier
         )
-        phrases, single = matches.phrases(TERM), matches.single(TERM)
-        found = matches.longest(single.take(~in_name[single.start]), phrases.take(~phrases.touch(in_name)))
         context = find_context(
-            tokens,
+            matches,
             sentences,
             probability,
-            found,
-            matches.words[NEGATED][found.start] != 0,
             names,
             in_name,
             Spans(first, last, entity),
@@ -153,7 +150,7 @@ def _split(tokens: Tokens, cues: Ints, whole: Spans, known: Spans) -> Sentences:
     return split_sentences(tokens, cues, known.cover(len(tokens)), inside)
 
 
-def _add_terms(lexicon: Lexicon, builder: AutomatonBuilder) -> TermTable:
+def _add_terms(lexicon: Lexicon, profile: Profile, builder: AutomatonBuilder) -> TermTable:
     """Terms and modifiers share a layer, so that the more specific of the two takes a word."""
     written = list(lexicon.terms | lexicon.modifiers)
     nothing = Weights(0, 0, 0)
@@ -165,4 +162,6 @@ def _add_terms(lexicon: Lexicon, builder: AutomatonBuilder) -> TermTable:
         builder.add(list(key), TERM, number)
     texts, all_weights, kinds = zip(*entries.values(), strict=True)
     numbers = np.array(all_weights, np.float64)
-    return TermTable(list(texts), numbers[:, 0].copy(), numbers[:, 1:].copy(), np.array(kinds, np.intp))
+    value, weight = numbers[:, 0].copy(), numbers[:, 1:].copy()
+    counts = value != 0 if profile is PAPER else np.count_nonzero(weight, axis=1) > 0
+    return TermTable(list(texts), value, weight, np.array(kinds, np.intp), counts)

@@ -55,30 +55,30 @@ Share = Annotated[float, Meta(ge=0, le=10)]
 class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     """The scorer's parameters. The defaults are those of `news` for a dictionary that has not been fitted."""
 
-    fitted: bool = True  # use `before`, `after` and the factors below, not `value` and the paper's modifiers
-    reach: Annotated[int, Meta(ge=1, le=50)] = 12  # words on either side of the name
-    fade_before: Share = 0.9  # per word of distance
-    fade_after: Share = 0.9
-    past_clause: Share = 0.5  # when a comma or the like lies between term and name
-    past_name: Share = 0.5  # when another name does
-    negation: Factor = -0.75
-    enhancer: Factor = 1.5
-    diminisher: Factor = 0.5
-    subjective: Factor = 0.0  # a term counts 1 + subjective * (its sentence's subjectivity - 0.5) times
-    positive_above: Share = 0.5
-    negative_below: Annotated[float, Meta(ge=-10, le=0)] = -0.5
+    reach: Annotated[int, Meta(ge=1, le=50)] = 20  # words on either side of the name
+
+    # A term's weight is multiplied by these, once for each such thing between it and the name:
+    per_word: Share = 0.96
+    per_comma: Share = 0.9  # or dash, or bracket
+    per_colon: Share = 0.55  # or semicolon
+    per_name: Share = 0.85
+    per_term: Share = 0.75
+    per_speech_verb: Share = 0.7
+    # and by these, where they apply:
+    claimed: Share = 0.2  # it stands next to another name, in another clause
+    speaker: Share = 0.75  # the name stands next to a verb of saying
+    enhanced: Share = 1.4
+    diminished: Share = 0.7
+    negated_positive: Factor = -0.8
+    negated_negative: Factor = -0.4
+    subjective: Factor = 0.0  # 1 + subjective * (the sentence's subjectivity - 0.5)
+
+    positive_above: Share = 0.75
+    negative_below: Annotated[float, Meta(ge=-10, le=0)] = -0.75
 
 
-PAPER = Profile(
-    fitted=False,
-    reach=6,
-    fade_before=1,
-    fade_after=1,
-    past_clause=1,
-    past_name=1,
-    positive_above=0,
-    negative_below=0,
-)
+# The scorer knows this one by its identity, and then uses the terms' values and the paper's modifiers.
+PAPER = Profile(reach=6, positive_above=0, negative_below=0)
 
 
 @dataclass(frozen=True)
