@@ -96,7 +96,7 @@ def scored_articles(
     language, version = lexicon.language, lexicon.version
     return [
         ScoredArticle(
-            SCHEMA, a.id, language, a.published, a.source, a.country, a.url, a.title, version, *rest
+            SCHEMA, a.id, language, a.published, a.source, a.country, a.url, a.title, version, s, m, t
         )
         for a, s, m, t in zip(
             reading.articles,
