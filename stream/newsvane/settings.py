@@ -64,6 +64,15 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     sasl_without_tls: Annotated[bool, Meta(description="let the password travel unencrypted")] = False
 
     # Worker and web
+    data: Annotated[
+        str | None, Meta(description="folder of the local Kafka's data (default: ~/.local/share/newsvane)")
+    ] = None
+    session_timeout_seconds: Annotated[
+        float, Meta(ge=3, le=30, description="silence after which a worker's partitions go to the others")
+    ] = 10
+    web_url: Annotated[
+        str | None, Meta(description="URL at which the other workers reach this one (default: its address)")
+    ] = None
     web_host: Annotated[str, Meta(description="address that the HTTP server binds")] = "127.0.0.1"
     web_port: Annotated[int, Meta(ge=0, le=65535, description="port of the HTTP server")] = 6066
     web_token: Annotated[str | None, Meta(description="secret that HTTP clients must send")] = None
@@ -83,6 +92,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     feed_state: Annotated[
         str | None, Meta(description="file that remembers what was sent (default: in the data folder)")
     ] = None
+
+
+def data_folder(settings: Settings) -> Path:
+    default = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "newsvane")
+    return Path(settings.data or default).expanduser()
 
 
 def load_settings(options: Mapping[str, Any], config: str | None = None) -> Settings:
