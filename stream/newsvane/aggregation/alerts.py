@@ -131,12 +131,16 @@ class Alerts:
         shift = recent.tone - baseline.tone
         overall = _Coverage.of(whole, recent.hours)
         variance = 1 - whole[Total.NEUTRAL] / np.maximum(overall.mentions, 1) - overall.tone**2
-        error = np.sqrt(variance * (1 / np.maximum(recent.articles, 1) + 1 / np.maximum(baseline.articles, 1)))
+        error = np.sqrt(
+            variance * (1 / np.maximum(recent.articles, 1) + 1 / np.maximum(baseline.articles, 1))
+        )
         shifted = enough & (np.abs(shift) >= np.maximum(TONE_SHIFT, STANDARD_ERRORS * error))
 
         expected = baseline.articles * recent.hours / baseline.hours
         # Twice the square root of a Poisson count has a standard error of one.
-        excess = 2 * (np.sqrt(recent.articles) - np.sqrt(expected)) / np.sqrt(1 + recent.hours / baseline.hours)
+        excess = (
+            2 * (np.sqrt(recent.articles) - np.sqrt(expected)) / np.sqrt(1 + recent.hours / baseline.hours)
+        )
         surged = enough & (recent.articles >= VOLUME_FACTOR * expected) & (excess >= STANDARD_ERRORS)
 
         now, before, leaning = (self._lean(totals) for totals in (recent.totals, baseline.totals, whole))
@@ -161,7 +165,9 @@ def _recent_mentions(state: State, numbers: Array) -> list[Array]:
     wanted = np.zeros(state.entities.end, bool)
     wanted[numbers] = True
     blocks = mentions.blocks(SCAN_ROWS)
-    rows = np.concatenate([wanted.take(mentions.entity[block]).nonzero()[0] + block.start for block in blocks])
+    rows = np.concatenate(
+        [wanted.take(mentions.entity[block]).nonzero()[0] + block.start for block in blocks]
+    )
     rows = rows[state.articles.place[mentions.article.take(rows), 0] == 0]
     rows = rows[mentions.entity.take(rows).argsort()]
     return np.split(rows, mentions.entity.take(rows).searchsorted(numbers[1:]))

@@ -1,6 +1,7 @@
 """The entities of a store: their names and their counters."""
 
 from enum import IntEnum
+from unicodedata import combining, normalize
 
 import msgspec
 import numpy as np
@@ -66,7 +67,9 @@ class Entities(Table):
         unfamiliar = (numbers == 0).nonzero()[0]
         if len(unfamiliar):
             ids = [_LABEL.decode(labels[index])[0] for index in unfamiliar.tolist()]
-            new = {id_: at for id_, at in zip(ids, unfamiliar.tolist(), strict=True) if id_ not in self.numbers}
+            new = {
+                id_: at for id_, at in zip(ids, unfamiliar.tolist(), strict=True) if id_ not in self.numbers
+            }
             added = self.allocate(len(new))
             self.numbers.update(zip(new, added.tolist(), strict=True))
             self.id[added] = np.array(list(new), object)
@@ -90,7 +93,7 @@ class Entities(Table):
                 self._by_label[label] = number
                 self.label[number], self.named[number] = label, tick
                 self.name[number], self.type[number] = name, TYPES.index(type_)
-                self.search_text[number] = 0
+                self.search_text[number] = searchable(f"{name}\n{id_}")
 
     def language_number(self, language: str) -> int:
         if language not in self.languages:
@@ -105,9 +108,19 @@ class Entities(Table):
             del self.numbers[self.id[number]], self._by_label[self.label[number]]
         super().release(rows)
 
+    def has_mentions(self, numbers: Array) -> Array:
+        return np.einsum("er->e", self.totals[numbers, :, Total.ARTICLES]) > 0
+
     def window_totals(self, numbers: Array) -> Array:
         """Shape (Total, entities, windows)."""
         return np.moveaxis(cumulative(self.totals.take(numbers, axis=0)), 2, 0)
+
+
+def searchable(text: str) -> str:
+    """Without case and accents, which people leave out when they type a name."""
+    if text.isascii():
+        return text.lower()
+    return "".join(letter for letter in normalize("NFKD", text.upper().casefold()) if not combining(letter))
 
 
 def cumulative(rings: Array) -> Array:

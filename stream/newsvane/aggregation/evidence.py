@@ -1,6 +1,6 @@
 """From an entity back to its mentions."""
 
-import numpy as np
+from collections.abc import Iterator
 
 from newsvane.aggregation.gate import VERDICTS
 from newsvane.aggregation.mentions import COPY, SCAN_ROWS
@@ -9,11 +9,10 @@ from newsvane.aggregation.rows import Array
 from newsvane.aggregation.state import State
 
 
-def mentions_of(state: State, number: int) -> Array:
-    """The rows of one entity. A scan is quick enough, and an index would cost every insertion."""
-    mentions = state.mentions
-    blocks = mentions.blocks(SCAN_ROWS)
-    return np.concatenate([(mentions.entity[block] == number).nonzero()[0] + block.start for block in blocks])
+def mentions_of(state: State, number: int) -> Iterator[Array]:
+    """The rows of one entity, by block. A scan is quick enough, and an index would cost every insertion."""
+    for block in state.mentions.blocks(SCAN_ROWS):
+        yield (state.mentions.entity[block] == number).nonzero()[0] + block.start
 
 
 def pointers(state: State, rows: Array) -> list[Pointer]:

@@ -182,7 +182,9 @@ class Mentions(Table):
 
         totals, cells = entities.totals.reshape(-1), (entity * windows + ring) * len(Total)
         np.add.at(totals, cells + np.where(counts, polarity, Total.COPIES), sign)
-        np.add.at(totals, cells + Total.SUBJECTIVITY, (self.subjectivity.take(rows) * weight).astype(np.int64))
+        np.add.at(
+            totals, cells + Total.SUBJECTIVITY, (self.subjectivity.take(rows) * weight).astype(np.int64)
+        )
         cells += np.where(polarity == 1, Total.NEUTRAL_SUM, Total.POLAR_SUM)
         ids = articles.id.take(article).view(np.int64)
         weighted_ids = ids * weight

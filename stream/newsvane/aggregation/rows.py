@@ -72,7 +72,7 @@ class Rows:
             (
                 xxh3_64_intdigest(article.id.encode()),
                 _content_hash(article),
-                round(1000 * (published_time(article, arrival) or arrival)),
+                round(1000 * article_time(article, arrival)),
                 offset,
                 partition,
                 outlets.setdefault((article.source, article.country), len(outlets)),
@@ -83,7 +83,7 @@ class Rows:
         ]
         mentions = np.empty(len(analysis.article), MENTION)
         occurrence = _occurrences(analysis.sentence * len(analysis.entities) + analysis.entity)
-        mentions["fingerprint"] = analysis.fingerprint + occurrence.astype(np.uint64) * SPREAD
+        mentions["fingerprint"] = analysis.fingerprint + occurrence.astype(np.uint64)
         mentions["article"] = analysis.article
         mentions["entity"] = analysis.entity
         mentions["subjectivity"] = np.rint(analysis.subjectivity * SUBJECTIVITY_SCALE)
@@ -187,6 +187,12 @@ def published_time(article: Article, arrival: float) -> float | None:
     if article.published and (time := article.published.timestamp()) <= arrival + MAX_AHEAD_S:
         return time
     return None
+
+
+def article_time(article: Article, arrival: float) -> float:
+    """When an article counts, in seconds."""
+    time = published_time(article, arrival)
+    return arrival if time is None else time
 
 
 def partition_of(entity_id: str, partitions: int) -> int:

@@ -7,7 +7,6 @@ import msgspec
 import numpy as np
 
 from newsvane.aggregation.alerts import Alerts
-from newsvane.aggregation.entities import Total
 from newsvane.aggregation.rows import Rows
 from newsvane.aggregation.state import State
 from newsvane.aggregation.summaries import entity_records
@@ -15,7 +14,6 @@ from newsvane.aggregation.windows import Windows
 from newsvane.settings import Settings
 
 _RESTORE_ROWS = 1 << 15
-_RECORDS_AT_ONCE = 1 << 10  # their counters fit in the processor's cache
 _encode = msgspec.json.Encoder().encode
 
 
@@ -109,12 +107,12 @@ class Store:
             numbers = np.roll(numbers, -numbers.searchsorted(self._turn))[:limit]
             self._turn = numbers[-1] + 1
         entities.changed[numbers] = False
-        is_silent = ~entities.totals[numbers, :, Total.ARTICLES].any(axis=1)
+        is_silent = ~entities.has_mentions(numbers)
         silent, numbers = numbers[is_silent], numbers[~is_silent]
         changes: list[tuple[str, bytes | None]] = [(id_, None) for id_ in entities.id[silent]]
-        for start in range(0, len(numbers), _RECORDS_AT_ONCE):
-            records = entity_records(state, numbers[start : start + _RECORDS_AT_ONCE], self.settings)
-            changes += [(record.entity, _encode(record)) for record in records]
+        changes += [
+            (record.entity, _encode(record)) for record in entity_records(state, numbers, self.settings)
+        ]
         entities.release(silent)
         if len(silent) and not len(entities):
             self._state = State(self.windows, state.now)  # tables reuse their memory but never shrink

@@ -1,5 +1,6 @@
 """Counters become entity records."""
 
+from collections.abc import Iterator
 from itertools import repeat
 
 import numpy as np
@@ -12,9 +13,15 @@ from newsvane.aggregation.state import State
 from newsvane.settings import Settings
 
 _TYPES = np.array(TYPES, object)
+_AT_ONCE = 1 << 10  # entities whose counters fit in the processor's cache
 
 
-def entity_records(state: State, numbers: Array, settings: Settings) -> list[EntityRecord]:
+def entity_records(state: State, numbers: Array, settings: Settings) -> Iterator[EntityRecord]:
+    for start in range(0, len(numbers), _AT_ONCE):
+        yield from _records(state, numbers[start : start + _AT_ONCE], settings)
+
+
+def _records(state: State, numbers: Array, settings: Settings) -> Iterator[EntityRecord]:
     entities, names = state.entities, state.windows.names
     totals = entities.window_totals(numbers).reshape(len(Total), -1)  # one column per entity and window
     positive, negative, neutral = totals[Total.POSITIVE], totals[Total.NEGATIVE], totals[Total.NEUTRAL]
@@ -33,17 +40,15 @@ def entity_records(state: State, numbers: Array, settings: Settings) -> list[Ent
         totals[Total.SOURCES].tolist(),
         _languages(state, numbers),
     )
-    return list(
-        map(
-            EntityRecord,
-            repeat(SCHEMA),
-            entities.id.take(numbers).tolist(),
-            entities.name.take(numbers).tolist(),
-            _TYPES.take(entities.type.take(numbers)).tolist(),
-            repeat(moment(round(state.now * 1000))),
-            # Each zip stops at the last name, having taken one entity's windows.
-            map(dict, map(zip, repeat(names), repeat(windows))),
-        )
+    return map(
+        EntityRecord,
+        repeat(SCHEMA),
+        entities.id.take(numbers).tolist(),
+        entities.name.take(numbers).tolist(),
+        _TYPES.take(entities.type.take(numbers)).tolist(),
+        repeat(moment(round(state.now * 1000))),
+        # Each zip stops at the last name, having taken one entity's windows.
+        map(dict, map(zip, repeat(names), repeat(windows))),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from newsvane.aggregation.rows import Array, published_time
+from newsvane.aggregation.rows import Array, article_time
 from newsvane.errors import NewsvaneError
 from newsvane.records import Article
 
@@ -52,8 +52,7 @@ class Windows:
     def late(self, articles: Iterable[Article], arrivals: Iterable[float], now_s: float) -> int:
         """How many of the articles are too old for every window. Arrivals are in seconds."""
         horizon_s = self.horizon(self.floor(now_s)) / 1000
-        pairs = zip(articles, arrivals, strict=True)
-        return sum((published_time(article, arrival) or arrival) < horizon_s for article, arrival in pairs)
+        return sum(time < horizon_s for time in map(article_time, articles, arrivals))
 
     def place(self, times: Array, clock: int) -> Array:
         """Shape (times, 1 + windows): the shortest window that holds each time, then its trend points.
