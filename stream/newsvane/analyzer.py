@@ -57,7 +57,7 @@ class Analyzer:
         code = language_code(language)
         self._language = code and self._supported(code)
         self._own_entities = Path(entities) if entities else None
-        self._entities = EntityLists(self._entity_files(), self._own_entities)
+        self.entities = EntityLists(self._entity_files(), self._own_entities)
         self._engines: dict[str, Engine] = {}
         self._lock = RLock()
 
@@ -144,7 +144,7 @@ class Analyzer:
             if language not in self._engines:
                 lexicon = read_lexicon(self._folders[self._supported(language)], language)
                 profile = PAPER if self._profile == "paper" else lexicon.news
-                self._engines[language] = Engine(lexicon, self._entities.listed(language), profile)
+                self._engines[language] = Engine(lexicon, self.entities.listed(language), profile)
             return self._engines[language]
 
     def load(self, languages: Iterable[str]) -> None:

@@ -143,6 +143,9 @@ def find_context(
     right = np.where(after, term_start, mentions.start[mention])
     between = before[right] - before[left]
 
+    # In "Acme praised, Norvia condemned" each name has a term of its own; in "Acme, Norvia rally" they share.
+    judges = span.take(table.value[span.value] != 0).cover(len(tokens))
+    has_own_term = judges[mentions.start - 1] | judges[mentions.end]
     beside_name = in_name[span.start - 1] | in_name[span.end]
     says = speech[mentions.end] | (speech[mentions.start - 1] & (first - position[mentions.start - 1] <= 1))
     says |= speech[mentions.end + 1] & (position[mentions.end + 1] - last <= 2)
@@ -155,7 +158,7 @@ def find_context(
         after=after,
         words_between=np.maximum(position[right] - position[left - 1] - 1, 0),
         between=between >> _BITS * np.arange(len(OBSTACLES))[:, None] & (1 << _BITS) - 1,
-        claimed=beside_name[term] & (between & _CLAUSES != 0),
+        claimed=beside_name[term] & has_own_term[mention] & (between & _CLAUSES != 0),
         speaker=says[mention],
         subjectivity=subjectivity[sentences.of_token[mentions.start]][mention],
     )

@@ -65,7 +65,7 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     per_term: Share = 0.75
     per_speech_verb: Share = 0.7
     # and by these, where they apply:
-    claimed: Share = 0.2  # it stands next to another name, in another clause
+    claimed: Share = 0.2  # it stands beside a name in another clause, and this name has a term beside it
     speaker: Share = 0.75  # the name stands next to a verb of saying
     enhanced: Share = 1.4
     diminished: Share = 0.7
