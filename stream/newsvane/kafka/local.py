@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import secrets
 import shutil
 import signal
 import subprocess
@@ -20,8 +21,6 @@ from newsvane.processes import Child, free_port
 ARTIFACTS = "org.apache.kafka:kafka_2.13:4.4.0!+org.slf4j:slf4j-simple:1.7.36!"
 LEAST_JAVA = 17
 START_TIMEOUT_S = 180
-# Every local cluster may share one id, because none can reach another.
-CLUSTER_ID = "bmV3c3ZhbmUtbG9jYWwtMQ"
 
 JVM_OPTIONS = [
     "-Xmx1g",
@@ -47,7 +46,7 @@ def java() -> list[str]:
     version = re.search(r'version "(\d+)', banner)
     if not program or not version or int(version[1]) < LEAST_JAVA:
         raise NewsvaneError(
-            f"the local Kafka needs Java {LEAST_JAVA} or newer: install it (`apt install default-jre-headless`"
+            f"the local Kafka needs Java {LEAST_JAVA} or newer: install it (`apt install default-jre`"
             ", `brew install openjdk`), or name a running Kafka with --broker"
         )
     return [program, *JVM_OPTIONS, "-cp", _classpath()]
@@ -87,6 +86,8 @@ class LocalKafka:
         self.port = free_port(port, option=option)
         self.address = f"127.0.0.1:{self.port}"
         self.log = self.folder / "kafka.log"
+        # For a new folder only. By the id, 16 bytes in Base64, the poller tells one Kafka from another.
+        self.format_options = ["--cluster-id", secrets.token_hex(11)[:21] + "A"]
         self.child: Child | None = None
         controller = f"127.0.0.1:{free_port()}"
         self.properties = {
@@ -106,6 +107,7 @@ class LocalKafka:
             "transaction.state.log.num.partitions": 1,
             "transaction.state.log.replication.factor": 1,
             "transaction.state.log.min.isr": 1,
+            "group.min.session.timeout.ms": 3000,
             "group.initial.rebalance.delay.ms": 0,
             # After a crash the new process must wait for the old one's session to end.
             "broker.heartbeat.interval.ms": 500,
@@ -137,7 +139,7 @@ class LocalKafka:
             config.write_text("".join(f"{key}={_escape(value)}\n" for key, value in self.properties.items()))
             with self.log.open("w") as log:
                 if not (self.folder / "topics" / "meta.properties").exists():
-                    tool = ["kafka.tools.StorageTool", "format", "-t", CLUSTER_ID, "-c", str(config)]
+                    tool = ["kafka.tools.StorageTool", "format", "-c", str(config), *self.format_options]
                     if subprocess.run([*command, *tool], stdout=log, stderr=log).returncode:
                         raise self.failure()
                 self.child = Child(

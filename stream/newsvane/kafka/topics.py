@@ -76,18 +76,23 @@ async def ensure_topics(settings: Settings, only: Collection[str] | None = None)
     wanted = {name: spec for name, spec in specs(settings).items() if only is None or name in only}
     async with connected(AIOKafkaAdminClient, settings) as admin:
         try:
+            # Before anything is created, so that the advice in a refusal can still be followed.
+            found = await partition_counts(admin)
+            for name in [name for name in wanted if found.get(name)]:
+                _check_partitions(name, wanted[name], found[name])
+                await _check_config(admin, name, wanted[name], settings.alter_topics)
             partitions = await _create(admin, wanted, settings)
-            for name, spec in wanted.items():
-                if spec.by_entity and partitions[name] != spec.partitions:
-                    raise NewsvaneError(
-                        f"topic {name} has {partitions[name]} partitions, not {spec.partitions}: "
-                        "set --partitions to match, or start afresh under another --prefix"
-                    )
-            for name, spec in wanted.items():
-                await _check_config(admin, name, spec, settings.alter_topics)
+            for name in wanted.keys() - found.keys():  # another client may have been quicker
+                _check_partitions(name, wanted[name], partitions[name])
+                await _check_config(admin, name, wanted[name], settings.alter_topics)
         except KafkaError as error:
             raise NewsvaneError(f"Kafka did not let the topics be checked: {error}") from None
     return partitions
+
+
+async def partition_counts(admin: Any) -> dict[str, int]:
+    # Asking for a missing topic by name would make the broker create it with its own defaults.
+    return {topic["topic"]: len(topic["partitions"]) for topic in await admin.describe_topics()}
 
 
 async def delete_topics(settings: Settings) -> None:
@@ -106,8 +111,7 @@ async def _create(admin: Any, wanted: dict[str, Spec], settings: Settings) -> di
     # With two copies in sync, an acknowledged record survives the loss of a broker.
     safe = {"min.insync.replicas": "2"} if replicas >= 3 else {}
     for _ in range(ATTEMPTS):
-        # Asking for a missing topic by name would make the broker create it with its own defaults.
-        found = {topic["topic"]: len(topic["partitions"]) for topic in await admin.describe_topics()}
+        found = await partition_counts(admin)
         missing = [
             NewTopic(name, spec.partitions, replicas, topic_configs=spec.config | spec.tuning | safe)
             for name, spec in wanted.items()
@@ -120,6 +124,14 @@ async def _create(admin: Any, wanted: dict[str, Spec], settings: Settings) -> di
                 raise NewsvaneError(f"cannot create topic {name}: {message or for_code(code).__name__}")
         await asyncio.sleep(0.2)
     raise NewsvaneError(f"topic {missing[0].name} was created but does not appear: check the cluster")
+
+
+def _check_partitions(name: str, spec: Spec, partitions: int) -> None:
+    if spec.by_entity and partitions != spec.partitions:
+        raise NewsvaneError(
+            f"topic {name} has {partitions} partitions, not {spec.partitions}: "
+            "set --partitions to match, or start afresh under another --prefix"
+        )
 
 
 async def _check_config(admin: Any, name: str, spec: Spec, alter: bool) -> None:

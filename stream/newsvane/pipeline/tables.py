@@ -1,0 +1,112 @@
+"""The Faust tables. All three are views of one aggregation `Store`, and none keeps a copy of its values."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import faust
+from aiokafka import ConsumerRecord
+from faust.stores import memory
+from faust.types import TP
+
+from newsvane.aggregation.rows import partition_of
+from newsvane.aggregation.store import Store
+from newsvane.kafka.delivery import Record
+from newsvane.kafka.topics import Topics
+from newsvane.pipeline.driver import App
+
+Apply = Callable[[Sequence[ConsumerRecord]], None]
+
+
+class Changelog(memory.Store[bytes, bytes]):
+    """Knows how much of each partition the worker has seen, by reading it or by writing it."""
+
+    app: Any
+
+    def __init__(self, table: Any, apply: Apply) -> None:
+        super().__init__("memory://", table.app, table)
+        self.next_offset: Counter[int] = Counter()
+        self._apply = apply
+
+    def restore(self, partition: int, records: Sequence[ConsumerRecord]) -> None:
+        self._apply(records)
+        self.next_offset[partition] = records[-1].offset + 1
+
+    async def write(self, records: Mapping[int, Sequence[Record]]) -> None:
+        for partition, offsets in (await self.app.producer.deliver(self.table_name, records)).items():
+            # After a gap, another worker has written here, and the next catch-up reads from that gap.
+            start = self.next_offset[partition]
+            if offsets and (offsets[0], offsets[-1]) == (start, start + len(offsets) - 1):
+                self.next_offset[partition] += len(offsets)
+
+    async def on_rebalance(self, assigned: set[TP], revoked: set[TP], *_: Any, **__: Any) -> None:
+        for topic, partition in revoked:
+            if topic == self.table_name:
+                del self.next_offset[partition]
+
+
+class State:
+    """The store, and the changelogs that bring it back after a crash or a rebalance."""
+
+    def __init__(self, app: App, topics: Topics, store: Store, partitions: int) -> None:
+        self.store, self.partitions = store, partitions
+        self.owned: set[int] = set()
+        # Entities whose last record in Kafka is not this worker's, and whether it is a tombstone.
+        self._doubtful: dict[bytes, bool] = {}
+        self.ledger = _table(app, topics.ledger, self._restore_rows)
+        self.sentiment = _table(app, topics.sentiment, self._doubt)
+        self.alerts = _table(app, topics.alerts, self._restore_alerts)
+
+    def own(self, partitions: set[int]) -> None:
+        if revoked := self.owned - partitions:
+            self.store.drop(revoked, self.partitions)
+        self.owned = partitions
+
+    def by_partition(self, records: Iterable[tuple[str, bytes | None]]) -> dict[int, list[Record]]:
+        sorted_records: dict[int, list[Record]] = defaultdict(list)
+        for entity, value in records:
+            sorted_records[partition_of(entity, self.partitions)].append((entity.encode(), value))
+        return sorted_records
+
+    def corrections(self) -> list[tuple[str, None]]:
+        """Tombstones for entities that expired with no owner; the store writes the others again.
+
+        This also undoes what a worker publishes when it wakes from a freeze, unaware of its successor.
+        """
+        doubtful = {key.decode(errors="replace"): deleted for key, deleted in self._doubtful.items()}
+        self._doubtful = {}
+        entities = self.store.state.entities
+        entities.changed[[entities.numbers[entity] for entity in doubtful if entity in self.store]] = True
+        return [
+            (entity, None)
+            for entity, deleted in doubtful.items()
+            if not deleted
+            and entity not in self.store
+            and partition_of(entity, self.partitions) in self.owned
+        ]
+
+    def _restore_rows(self, records: Sequence[ConsumerRecord]) -> None:
+        for record in records:
+            if not self.store.expired(record.key.decode()):
+                self.store.restore(record.value)
+
+    def _doubt(self, records: Sequence[ConsumerRecord]) -> None:
+        self._doubtful.update({record.key: record.value is None for record in records})
+
+    def _restore_alerts(self, records: Sequence[ConsumerRecord]) -> None:
+        for record in records:
+            self.store.restore_alert(record.value)
+
+
+class _Table(faust.Table[bytes, bytes]):
+    def _new_store(self) -> Changelog:
+        assert self.options
+        return Changelog(self, self.options["apply"])
+
+
+def _table(app: App, topic: str, apply: Apply) -> Changelog:
+    table = _Table(
+        app, name=topic, changelog_topic=app.source(topic), options={"apply": apply}, beacon=app.tables.beacon
+    )
+    changelog: Any = app.tables.add(table).data
+    return changelog  # type: ignore[no-any-return]

@@ -1,0 +1,106 @@
+"""What the driver does and stock Faust does not. `benchmarks/overrides.py` shows that each part is needed."""
+
+import pytest
+
+from tests.pipeline.harness import wait_until
+from tests.pipeline.news import make_articles
+
+BRIEF_S = 30
+
+FAILING_DELIVERY = """
+from aiokafka import AIOKafkaProducer, errors
+send = AIOKafkaProducer.send_batch
+async def refuse(self, batch, topic, partition):
+    if topic.endswith(".{role}"):
+        raise errors.TopicAuthorizationFailedError(topic)
+    return await send(self, batch, topic, partition=partition)
+AIOKafkaProducer.send_batch = refuse
+"""
+FATAL_GROUP_ERROR = """
+from aiokafka import errors
+from aiokafka.consumer.group_coordinator import GroupCoordinator
+async def refuse(self):
+    raise errors.GroupAuthorizationFailedError("the group")
+GroupCoordinator._do_heartbeat = refuse
+"""
+# Waits, at the named method, for as long as a file named `gate` is in the worker's folder.
+GATE = """
+import asyncio, os
+from newsvane.pipeline import driver, stages
+ungated = {method}
+async def gated(*arguments):
+    while os.path.exists("gate"):
+        open("waiting", "w").close()
+        await asyncio.sleep(0.05)
+    return await ungated(*arguments)
+gated.__name__ = ungated.__name__
+{method} = gated
+"""
+NO_SLEEP_AT_START = """
+from faust.tables.manager import TableManager
+TableManager.sleep = None
+"""
+
+
+def test_a_failed_delivery_ends_the_worker_and_loses_nothing(stream):
+    articles = make_articles(300)
+    stream.send(articles)
+    for role in ("rows", "ledger", "sentiment"):
+        worker = stream.start_worker(FAILING_DELIVERY.format(role=role))
+        assert wait_until(worker.poll, "the worker to end", BRIEF_S) == 1
+        assert f"{stream.settings.prefix}.{role}" in worker.log.read_text()
+    stream.start_worker()
+    stream.drain(BRIEF_S)
+    assert not stream.differences(stream.report(articles))
+
+
+def test_a_fatal_group_error_ends_the_worker(stream):
+    worker = stream.start_worker(FATAL_GROUP_ERROR)
+    assert wait_until(worker.poll, "the worker to end", BRIEF_S) == 1
+    assert "GroupAuthorizationFailed" in worker.log.read_text()
+
+
+def test_input_waits_for_the_recovery_and_readiness_says_so(stream, tmp_path):
+    articles = make_articles(600)
+    stream.send(articles[:300])
+    worker = stream.start_worker(NO_SLEEP_AT_START).wait_ready()
+    stream.drain(BRIEF_S)
+    assert worker.stop() == 0
+    assert not any(path.is_dir() for path in tmp_path.iterdir() if path.name != "lexicons")
+
+    stream.send(articles[300:])
+    (tmp_path / "gate").touch()
+    worker = stream.start_worker(GATE.format(method="driver.Consumer.catch_up"))
+    wait_until((tmp_path / "waiting").exists, "the recovery to start", BRIEF_S)
+    expected = stream.report(articles)
+    assert worker.get("/readyz") == (503, "recovering\n")
+    assert worker.get("/healthz")[0] == 200
+    assert worker.metric("articles_total") == 0
+    (tmp_path / "gate").unlink()
+    stream.drain(BRIEF_S)
+    assert not stream.differences(expected)
+    assert worker.metric("articles_total") == 300
+
+
+def test_a_rebalance_waits_for_the_chunks_in_hand(stream, tmp_path):
+    articles = make_articles(600)
+    (tmp_path / "gate").touch()
+    first = stream.start_worker(GATE.format(method="stages.Stages.route")).wait_ready()
+    stream.send(articles[:300])
+    wait_until((tmp_path / "waiting").exists, "a chunk to be in work", BRIEF_S)
+    stream.send(articles[300:])
+    second = stream.start_worker()
+    wait_until(lambda: not first.ready(), "the rebalance to start", BRIEF_S)
+    assert stream.uncommitted() == 600
+    (tmp_path / "gate").unlink()
+    stream.drain(BRIEF_S)
+    assert not stream.differences(stream.report(articles))
+    assert first.metric("articles_total") + second.metric("articles_total") == 600, "none was repeated"
+
+
+@pytest.mark.parametrize("role", ["routed", "ledger"])
+def test_a_record_of_another_format_version_is_refused_and_not_skipped(stream, role):
+    stream.write(getattr(stream.topics, role), {0: [(b"99999999999999/0", b"\x7fof a later release")]})
+    worker = stream.start_worker()
+    assert wait_until(worker.poll, "the worker to end", BRIEF_S) == 1
+    assert "run the release that wrote it" in worker.log.read_text().splitlines()[-1]
