@@ -35,9 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: Settings) -> int:
     from newsvane.analyzer import Analyzer
     from newsvane.evaluation.labelled import read_labelled
-    from newsvane.evaluation.projection import own_labels, project
+    from newsvane.evaluation.projection import own_labels, project, read_parallel
     from newsvane.lexicon.build.fit import Penalties, fit
-    from newsvane.lexicon.build.sentences import read_lines
     from newsvane.lexicon.build.transfer import adapt, translate_weights
     from newsvane.lexicon.build.weights import read_dictionary, write_dictionary
     from newsvane.lexicon.read import language_folders
@@ -68,9 +67,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
         dictionary, listed = read_dictionary(folders[language], language), analyzer.entities.listed(language)
         if carried:
             dictionary = translate_weights(read_dictionary(folders["en"], "en"), dictionary)
-            paths = [(Path(f"{stem}.en"), Path(f"{stem}.{language}")) for stem in args.parallel]
-            sides = [read_lines(*pair) for pair in paths if pair[1].exists()]
-            english, translated = ([line for side in sides for line in side[which]] for which in (0, 1))
+            english, translated = read_parallel(args.parallel, language)
             projected = project(analyzer, own_labels(analyzer, english, "en"), translated, language, language)
             if len(projected.labels) >= _FEWEST_LABELS:
                 dictionary = adapt(dictionary, listed, projected)
