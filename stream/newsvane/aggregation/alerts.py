@@ -22,6 +22,8 @@ VOLUME_FACTOR = 4  # above the swing between day and night
 EVIDENCE = 10
 KEPT_ALERTS = 200
 _ROWS_PER_S = 4e6  # checks read the whole table, so a larger one is checked less often
+_SUSPECTS_AT_ONCE = 100
+_KINDS: tuple[AlertKind, ...] = ("polarity", "tone", "volume")
 _HOUR = 3_600_000
 _DECODER = msgspec.json.Decoder(Alert)
 
@@ -48,6 +50,16 @@ class _Coverage(NamedTuple):
         return Period(positive, negative, neutral, round(float(self.tone[index]), 3), round(rate, 3))
 
 
+class _Turns(NamedTuple):
+    """What the counters suggest, with one item per entity."""
+
+    kind: Array  # 0 for nothing, else one more than the index into _KINDS
+    sign: Array
+    leaning: Array  # the polarity of the longest window, where it is firm
+    recent: _Coverage
+    baseline: _Coverage
+
+
 class Alerts:
     def __init__(self, settings: Settings) -> None:
         self.latest: dict[str, Alert] = {}  # by entity, oldest first
@@ -68,65 +80,74 @@ class Alerts:
             self._remember(alert)
 
     def check(self, state: State) -> list[Alert]:
+        entities = state.entities
         if state.now < self._checked + int(len(state.mentions) / _ROWS_PER_S):
             return []
         balance, self._balance, self._checked = self._balance, 0, state.now
-        numbers = state.entities.fresh.nonzero()[0]
+        numbers = entities.fresh.nonzero()[0]
         if balance < 0 or not len(numbers):  # in a backfill, baselines are incomplete
             return []
-        state.entities.fresh[numbers] = False
-        now = round(state.now * 1000)
-        cooled = moment(now - self._cooldown)
-        totals = state.entities.window_totals(numbers)
-        span = int(state.windows.spans[0])
-        start = np.maximum(state.entities.since[numbers], state.windows.horizon(state.clock))
-        recent = _Coverage.of(totals[..., 0], np.full(len(numbers), span / _HOUR))
-        hours = np.maximum(now - span - start, span) / _HOUR
-        baseline = _Coverage.of(totals[..., -1] - totals[..., 0], hours)
-        kinds, signs = self._turns(state, numbers, totals[..., -1], recent, baseline)
-        suspects = [
-            index
-            for index in np.flatnonzero(kinds != "").tolist()
-            if not (last := self.latest.get(state.entities.id[numbers[index]])) or last.at <= cooled
-        ]
-        alerts = []
-        for index, rows in zip(suspects, _recent_mentions(state, numbers[suspects]), strict=True):
-            kind, sign, number = kinds[index], int(signs[index]), numbers[index]
-            evidence = _independent(state, rows, None if kind == "volume" else (sign, baseline.tone[index]))
-            if len(evidence) < self._settings.alert_articles * (2 if kind == "volume" else 1):
-                continue
-            id_, name = state.entities.id[number], state.entities.name[number]
-            periods = recent.period(index), baseline.period(index)
-            alert = Alert(
-                SCHEMA,
-                # Two workers that see the same turn give it the same id.
-                xxh3_64_hexdigest(f"{id_}/{now // self._cooldown}".encode()),
-                id_,
-                name,
-                TYPES[state.entities.type[number]],
-                moment(now),
-                kind,
-                "up" if sign > 0 else "down",
-                _summary(name, kind, sign, *periods),
-                state.windows.names[0],
-                *periods,
-                len(evidence),
-                pointers(state, evidence[:EVIDENCE]),
-            )
-            self._remember(alert)
-            alerts.append(alert)
+        cooled = moment(round(state.now * 1000) - self._cooldown)
         while len(self.latest) > KEPT_ALERTS and (oldest := next(iter(self.latest.values()))).at <= cooled:
             del self.latest[oldest.entity]
-        return alerts
+
+        turns = self._turns(state, numbers)
+        suspects = [
+            index
+            for index in turns.kind.nonzero()[0].tolist()
+            if not (last := self.latest.get(entities.id[numbers[index]])) or last.at <= cooled
+        ]
+        suspects, postponed = suspects[:_SUSPECTS_AT_ONCE], suspects[_SUSPECTS_AT_ONCE:]
+        settled = np.delete(np.arange(len(numbers)), postponed)
+        entities.fresh[numbers[settled]] = False
+        settled = settled[turns.leaning[settled] != 0]
+        entities.leaning[numbers[settled]] = turns.leaning[settled]
+        recent = _recent_mentions(state, numbers[suspects])
+        alerts = (
+            self._confirm(state, numbers[i], turns, i, rows) for i, rows in zip(suspects, recent, strict=True)
+        )
+        return [alert for alert in alerts if alert]
+
+    def _confirm(self, state: State, number: int, turns: _Turns, index: int, rows: Array) -> Alert | None:
+        """Raise an alert if enough independent articles bear out what the counters suggest."""
+        kind, sign = _KINDS[turns.kind[index] - 1], int(turns.sign[index])
+        evidence = _independent(state, rows, None if kind == "volume" else (sign, turns.baseline.tone[index]))
+        if len(evidence) < self._settings.alert_articles * (2 if kind == "volume" else 1):
+            return None
+        entity, name, now = state.entities.id[number], state.entities.name[number], round(state.now * 1000)
+        periods = turns.recent.period(index), turns.baseline.period(index)
+        alert = Alert(
+            SCHEMA,
+            # Two workers that see the same turn give it the same id.
+            xxh3_64_hexdigest(f"{entity}/{now // self._cooldown}".encode()),
+            entity,
+            name,
+            TYPES[state.entities.type[number]],
+            moment(now),
+            kind,
+            "up" if sign > 0 else "down",
+            _summary(name, kind, sign, *periods),
+            state.windows.names[0],
+            *periods,
+            len(evidence),
+            pointers(state, evidence[:EVIDENCE]),
+        )
+        self._remember(alert)
+        return alert
 
     def _remember(self, alert: Alert) -> None:
         self.latest.pop(alert.entity, None)
         self.latest[alert.entity] = alert
 
-    def _turns(
-        self, state: State, numbers: Array, whole: Array, recent: _Coverage, baseline: _Coverage
-    ) -> tuple[Array, Array]:
-        """For each entity, the kind of alert that its counters suggest (or ""), and its direction."""
+    def _turns(self, state: State, numbers: Array) -> _Turns:
+        totals = state.entities.window_totals(numbers)
+        whole, span = totals[..., -1], int(state.windows.spans[0])
+        start = np.maximum(state.entities.since[numbers], state.windows.horizon(state.clock))
+        recent = _Coverage.of(totals[..., 0], np.full(len(numbers), span / _HOUR))
+        baseline = _Coverage.of(
+            whole - recent.totals, np.maximum(state.now * 1000 - span - start, span) / _HOUR
+        )
+
         enough = np.minimum(recent.articles, baseline.articles) >= self._settings.alert_articles
         shift = recent.tone - baseline.tone
         overall = _Coverage.of(whole, recent.hours)
@@ -148,9 +169,9 @@ class Alerts:
         # An entity that is too new for a baseline can still reverse. Under `paper` chance would do that too.
         leaning *= overall.tone**2 * overall.articles > 4 * variance
         reversed_ = (leaning * state.entities.leaning[numbers] < 0) & (leaning == now)
-        state.entities.leaning[numbers[leaning != 0]] = leaning[leaning != 0]
-        kinds = np.select([turned | reversed_, shifted, surged], ["polarity", "tone", "volume"], "")
-        return kinds.astype(object), np.select([reversed_, shifted], [leaning, np.sign(shift)], 1)
+        kind = np.select([turned | reversed_, shifted, surged], [1, 2, 3], 0)
+        sign = np.select([reversed_, shifted], [leaning, np.sign(shift)], 1)
+        return _Turns(kind, sign, leaning, recent, baseline)
 
     def _lean(self, totals: Array) -> Array:
         verdict = verdicts(totals, self._settings)

@@ -52,9 +52,17 @@ class Mentions(Table):
         for name in ("subjectivity", "number", "polarity"):
             getattr(self, name)[rows] = given[name]
 
+        # Only one mention of an entity in an article needs to visit the indexes of articles and sources.
+        pair = entity << 32 | article
+        lead = _firsts(pair)
+        leads = (lead == np.arange(len(rows))).nonzero()[0]
+        for_article = np.empty_like(rows)
+        for_article[leads] = self._by_article.claim(rows.take(leads))
+        for_article = for_article.take(lead)
+
         # A headline counts only in the first version of an article that names the entity.
-        for_article = self._by_article.claim(rows)
-        offered = (~(given["in_title"] & self._is_edit(for_article, article))).nonzero()[0]
+        is_edit = (self.roles.take(for_article) != 0) | (self.article.take(for_article) != article)
+        offered = (~(given["in_title"] & is_edit)).nonzero()[0]
         candidates = rows.take(offered)
         originals = self._originals.claim(candidates)
         is_new = originals == candidates
@@ -69,9 +77,11 @@ class Mentions(Table):
         if len(kept) < len(rows):
             self.release(np.delete(rows, kept))
             rows, for_article = rows.take(kept), for_article.take(kept)
+            leads = (_firsts(pair.take(kept)) == np.arange(len(rows))).nonzero()[0]
         self._tally(rows, 1, articles.place)
         self._promote(copies, originals[repeats])
-        self._elect(self._by_article, FOR_ARTICLE, Total.ARTICLES, rows, for_article)
+        rows = rows.take(leads)
+        self._elect(self._by_article, FOR_ARTICLE, Total.ARTICLES, rows, for_article.take(leads))
         sourced = rows[self._of(articles.source, rows) != 0]
         self._elect(self._by_source, FOR_SOURCE, Total.SOURCES, sourced, self._by_source.claim(sourced))
         return kept, len(copies)
@@ -112,12 +122,6 @@ class Mentions(Table):
 
     def _of(self, article_column: Array, rows: Array) -> Array:
         return article_column.take(self.article.take(rows), axis=0)
-
-    def _is_edit(self, for_article: Array, article: Array) -> Array:
-        """Whether the entity was known in another version of the article, or in this one before this batch."""
-        known: Array = self.roles.take(for_article) != 0
-        known |= self.article.take(for_article) != article
-        return known
 
     def _promote(self, copies: Array, originals: Array) -> None:
         """Let copies that are earlier than their originals count in their place."""
@@ -200,3 +204,14 @@ class Mentions(Table):
             point = place[:, 1 + window]
             offsets = (np.maximum(point, 0) + np.intp(window * POINTS)) * 3
             np.add.at(entities.trend.reshape(-1), cells + offsets, weight * (point >= 0))
+
+
+def _firsts(keys: Array) -> Array:
+    """For each key, the index of the first equal one or, where a quick look misses that, its own."""
+    bits = len(keys).bit_length() + 2
+    places = np.arange(len(keys))
+    slots = (keys.view(np.uint64) * SPREAD >> (64 - bits)).view(np.intp)
+    table = np.empty(1 << bits, np.int32)
+    table.put(slots[::-1], places[::-1])
+    firsts = table.take(slots).astype(np.intp)
+    return np.where(keys.take(firsts) == keys, firsts, places)
