@@ -1,9 +1,9 @@
 """The one validation of what users send: a record becomes an `Article` or is `Rejected` with the cause."""
 
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
 import orjson
@@ -18,6 +18,8 @@ MAX_RECORD_BYTES = 8 * MAX_ARTICLE_BYTES  # as JSON, with escapes and unknown fi
 MAX_TARGETS = 10_000
 MAX_TARGET_LENGTH = 500
 _MAX_LENGTHS = {"id": 4096, "url": 4096, "source": 256, "country": 64, "language": 64}
+# `urlsplit` would take as long as the rest of the validation three times over.
+_HOST = re.compile(r"(?:[A-Za-z][\w+.-]*:)?//(?:[^/?#]*@)?([^/?#:\[@]+)")
 
 # Other spellings of the shipped languages: ISO 639-2 codes and English names.
 _LANGUAGE_NAMES = {
@@ -59,7 +61,7 @@ def parse_article(record: Mapping[str, Any]) -> Article:
     title, text = _string(record, "title"), _string(record, "text")
     if not (title and not title.isspace()) and not (text and not text.isspace()):
         raise Rejected("empty", "the article has neither a title nor a text")
-    identifier, url, source, country, language = (_label(record, name) for name in _MAX_LENGTHS)
+    identifier, url, source, country, language = [_label(record, name) for name in _MAX_LENGTHS]
     try:
         content = f"{title}\0{text}".encode()
         f"{identifier}{url}{source}{country}{language}".encode()
@@ -99,6 +101,8 @@ def _string(record: Mapping[str, Any], name: str) -> str:
 
 
 def _label(record: Mapping[str, Any], name: str) -> str | None:
+    if record.get(name) is None:
+        return None
     value = _string(record, name)
     if len(value) > _MAX_LENGTHS[name]:
         raise Rejected(
@@ -108,11 +112,8 @@ def _label(record: Mapping[str, Any], name: str) -> str | None:
 
 
 def _host(url: str) -> str | None:
-    try:
-        host = urlsplit(url).hostname
-    except ValueError:
-        return None
-    return host.removeprefix("www.")[: _MAX_LENGTHS["source"]] if host else None
+    match = _HOST.match(url)
+    return match[1].lower().removeprefix("www.")[: _MAX_LENGTHS["source"]] if match else None
 
 
 def _published(value: object) -> datetime | None:

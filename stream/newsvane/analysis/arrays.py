@@ -20,6 +20,7 @@ class Spans(NamedTuple):
     value: Ints
 
     def take(self, which: Ints | Flags) -> "Spans":
+        which = where(which) if which.dtype == np.bool_ else which
         return Spans(self.start[which], self.end[which], self.value[which])
 
     def rows(self) -> Iterable[tuple[int, int, int]]:
@@ -58,3 +59,11 @@ def ranges(start: Ints, end: Ints) -> tuple[Ints, Ints]:
 
 def where(flags: Flags) -> Ints:
     return flags.nonzero()[0]
+
+
+def among(values: Ints, known: Ints) -> Flags:
+    """`np.isin`, at a third of its cost."""
+    if not len(known):
+        return np.zeros(len(values), np.bool_)
+    known = np.sort(known)
+    return known.take(known.searchsorted(values), mode="clip") == values

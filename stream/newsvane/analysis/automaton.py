@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import Any
 
@@ -28,13 +28,14 @@ MAX_SPELLINGS = 100_000  # of one phrase with wildcards
 # The library searches a node's children one by one, so a symbol is five digits of base 32, not one
 # character. Digits are control characters, which no word holds; the first has a range of its own.
 SYMBOL_DIGITS = 5
-_SHIFTS = np.arange(SYMBOL_DIGITS) * 5
-_DIGIT_ZERO = np.array([0x80, *[0] * (SYMBOL_DIGITS - 1)])
 
 
 def spell(symbols: Ints) -> str:
-    digits = (symbols[:, None] >> _SHIFTS & 31) + _DIGIT_ZERO
-    return digits.astype(np.uint8).tobytes().decode("latin-1")
+    digits = np.empty((len(symbols), SYMBOL_DIGITS), np.uint8)
+    for place in range(SYMBOL_DIGITS):
+        digits[:, place] = symbols >> 5 * place & 31
+    digits[:, 0] += 0x80
+    return digits.tobytes().decode("latin-1")
 
 
 def pair_slot(first: Ints, second: Ints, slots: int) -> Ints:
@@ -52,8 +53,8 @@ class Automaton:
 
     def scan(self, text: str) -> tuple[Ints, Ints]:
         """The last character and the pattern of every match, in the order of the text."""
-        hits = np.fromiter(self.patterns.iter(text), np.dtype([("last", np.intp), ("pattern", np.intp)]))
-        return hits["last"], hits["pattern"]
+        hits = np.fromiter(chain.from_iterable(self.patterns.iter(text)), np.intp)
+        return hits[::2], hits[1::2]
 
 
 class AutomatonBuilder:

@@ -5,7 +5,6 @@ Stored sentence fingerprints depend on this folding, so a change here needs a ne
 
 import re
 import unicodedata
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,9 +33,9 @@ _ALIKE = {
     "ه": "ة",
 }
 _FOLDS = {variant: plain for plain, variants in _ALIKE.items() for variant in variants}
-_ACCENT = "[\u0300-\u036f\u0653-\u0655]"
-_ACCENTED = re.compile(f"(?s).{_ACCENT}{{1,4}}")
-_TATWEEL, _SOFT_HYPHEN = "\u0640", "\xad"
+_ACCENT = re.compile("[\u0300-\u036f\u0653-\u0655]")
+_MOST_ACCENTS = 3
+_TATWEEL = "\u0640"
 
 # By code point: the folded code point, then eight bits of kind. Filled as characters turn up.
 _TABLE = np.zeros(0x110000, np.uint32)
@@ -48,7 +47,7 @@ def _describe(character: str) -> int:
     lower = plain.lower()[0]
     folded = _FOLDS.get(lower, lower)
     category = unicodedata.category(folded)
-    if re.match(_ACCENT, character):
+    if _ACCENT.match(character):
         kind = COMBINING
     elif category in ("Mn", "Me", "Cf") or folded == _TATWEEL:
         kind = IGNORED
@@ -63,31 +62,48 @@ def _describe(character: str) -> int:
     return ord(folded) << 8 | kind
 
 
-def _look_up(text: str) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
-    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+def _compose(points: NDArray[np.uint32], accents: NDArray[np.intp]) -> None:
+    """Put into each letter the accents that follow it, as far as Unicode has a letter for that."""
+    number = np.arange(len(accents))
+    is_first = np.diff(accents, prepend=-1) > 1
+    rank = number - np.maximum.accumulate(number * is_first)
+    for nth in range(min(rank.max() + 1, _MOST_ACCENTS)):
+        accent = accents[rank == nth]
+        letter = accent - nth - 1
+        pairs, inverse = np.unique(
+            points[letter].astype(np.int64) << 32 | points[accent], return_inverse=True
+        )
+        composed = (unicodedata.normalize("NFC", chr(p >> 32) + chr(p & 0xFFFFFFFF)) for p in pairs.tolist())
+        points[letter] = np.array([ord(letters[0]) for letters in composed])[inverse]
+
+
+def _look_up(points: NDArray[np.uint32]) -> NDArray[np.uint32]:
     described = _TABLE.take(points, mode="wrap")
-    kinds = described.astype(np.uint8)
-    if kinds.min() == UNSEEN:
-        for point in set(points[kinds == UNSEEN].tolist()):
+    if described.min() == UNSEEN:
+        unseen = (described == UNSEEN).nonzero()[0]
+        for point in np.bincount(points[unseen]).nonzero()[0].tolist():
             _TABLE[point] = _describe(chr(point))
-        return _look_up(text)
-    described >>= 8
-    return described, kinds
+        described[unseen] = _TABLE[points[unseen]]
+    return described
 
 
-@lru_cache(maxsize=4096)
-def _composed(cluster: str) -> str:
-    """One letter for a letter and its accents, padded to the same length with a character that is ignored."""
-    return unicodedata.normalize("NFC", cluster)[: len(cluster)].ljust(len(cluster), _SOFT_HYPHEN)
+def fold(text: str) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.intp]]:
+    """Folded code points, their kinds, and for each character that was dropped, how many were kept before it.
 
-
-def fold(text: str) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.intp] | None]:
-    """Folded code points, their kinds and, if any were dropped, each one's offset in `text`."""
-    codes, kinds = _look_up(text)
-    lowest = kinds.min()
-    if lowest > IGNORED:
-        return codes, kinds, None
-    if lowest == COMBINING:
-        codes, kinds = _look_up(_ACCENTED.sub(lambda cluster: _composed(cluster[0]), text))
+    The text must not start with an accent.
+    """
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = _look_up(points)
+    kinds = codes.astype(np.uint8)
     kept = kinds > IGNORED
-    return codes[kept], kinds[kept], kept.nonzero()[0]
+    dropped = (~kept).nonzero()[0]
+    if len(dropped):
+        if len(accents := dropped[kinds[dropped] == COMBINING]):
+            points = points.copy()
+            _compose(points, accents)
+            letters = accents[kept[accents - 1]] - 1
+            codes[letters] = _look_up(points[letters]) if len(letters) else 0
+        codes = codes[kept]
+        kinds = codes.astype(np.uint8)
+    codes >>= 8
+    return codes, kinds, dropped - np.arange(len(dropped))

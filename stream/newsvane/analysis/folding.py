@@ -28,7 +28,7 @@ class Tokens:
     text: str  # the texts, joined
     text_start: Ints  # per text: its offset in `text`
     codes: NDArray[np.uint32]  # per folded character
-    origin: Ints | None  # per folded character: its offset in `text`, if that differs
+    dropped: Ints  # per character that folding left out: its place in `codes`
 
     # Per token.
     start: Ints  # in `codes`
@@ -46,7 +46,7 @@ class Tokens:
 
     def code(self, tokens: Ints) -> NDArray[np.uint32]:
         """The first folded character of each token."""
-        return self.codes[self.start[tokens]]
+        return self.codes.take(self.start.take(tokens))
 
     def size(self, tokens: Ints) -> Ints:
         return self.end[tokens] - self.start[tokens]
@@ -54,12 +54,14 @@ class Tokens:
     def offsets(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
         """Where spans of tokens start and end in `text`."""
         first, last = self.start[start], self.end[end - 1]
-        return (first, last) if self.origin is None else (self.origin[first], self.origin[last])
+        return first + self.dropped.searchsorted(first, "right"), last + self.dropped.searchsorted(
+            last, "right"
+        )
 
     def within(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
         """The spans of tokens that overlap stretches of `text`."""
-        if self.origin is not None:
-            start, end = self.origin.searchsorted(start), self.origin.searchsorted(end)
+        dropped = self.dropped + np.arange(len(self.dropped))
+        start, end = start - dropped.searchsorted(start), end - dropped.searchsorted(end)
         first = self.end.searchsorted(start, "right")
         return first, np.maximum(first, self.start.searchsorted(end))
 
@@ -100,16 +102,17 @@ def _hashes(codes: NDArray[np.uint32], start: Ints, end: Ints) -> Hashes:
     sums *= powers[: len(codes)]
     sums.cumsum(out=sums)
     before = start - 1
-    hashes = sums.take(end - 1) - sums.take(before)
-    hashes[0] = sums[0]
-    hashes[1:] *= inverses.take(before[1:])
+    hashes = sums.take(end - 1)
+    hashes -= sums.take(before)
+    hashes *= inverses.take(before)
+    hashes[0] = hashes[1]  # nothing comes before the first token, which is a line break like the second
     return hashes
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
     text = _PADDING + _BETWEEN_TEXTS.join(texts) + _PADDING
     sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + len(_BETWEEN_TEXTS)
-    codes, kinds, origin = fold(text)
+    codes, kinds, dropped = fold(text)
     in_word = kinds >= DIGIT
 
     marks = where(kinds == MARK)[1:-1]
@@ -140,7 +143,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
         text=text,
         text_start=sizes.cumsum() - sizes + len(_PADDING),
         codes=codes,
-        origin=origin,
+        dropped=dropped,
         start=start,
         end=end,
         hash=_hashes(codes, start, end),

@@ -1,10 +1,12 @@
 """Finds people and organisations that are on no list, among the runs of capitalised words."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, pairwise
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Ints, Spans, spans_of, where
+from newsvane.analysis.arrays import Flags, Ints, Spans, ranges, spans_of, where
 from newsvane.analysis.characters import CASELESS, LOWER
 from newsvane.analysis.folding import ALL_CAPITALS, APOSTROPHE, DOT, Tokens
 from newsvane.analysis.lexicon import Cue
@@ -79,7 +81,8 @@ def _runs(tokens: Tokens, cues: Ints, members: Ints) -> Spans:
     return Spans(members[starts], members[np.append(starts[1:], len(members)) - 1] + 1, union)
 
 
-def _classify(cues: list[int], union: int, before: int, after: int, caseless: bool) -> tuple[int, int]:
+@lru_cache(maxsize=2**14)
+def _classify(cues: tuple[int, ...], union: int, before: int, after: int, caseless: bool) -> tuple[int, int]:
     """What a run is and how many of its first tokens are not part of the name."""
     size = len(cues)
     if not caseless and not union & LISTED:
@@ -125,17 +128,14 @@ def guess_names(tokens: Tokens, cues: Ints, listed: Spans, gives_way: Flags, sen
     telling = (end - start > 1) & ((union & (GIVEN | COMPANY | ORGANIZATION) | before | after) != 0)
     chosen = where(telling | (before & (TITLE | LEGAL) != 0))
 
+    inner = tuple(cues[ranges(start[chosen], end[chosen])[1]].tolist())
+    verdicts = map(
+        _classify,
+        [inner[a:b] for a, b in pairwise([0, *(end - start)[chosen].cumsum().tolist()])],
+        *(column[chosen].tolist() for column in (union, before, after, tokens.kind[start] == CASELESS)),
+    )
     kind, skipped = np.zeros((2, len(start)), np.intp)
-    if len(chosen):
-        caseless = tokens.kind[start[chosen]] == CASELESS
-        columns = (column[chosen].tolist() for column in (start, end, union, before, after))
-        kind[chosen], skipped[chosen] = zip(
-            *[
-                _classify(cues[a:b].tolist(), *context)
-                for a, b, *context in zip(*columns, caseless.tolist(), strict=True)
-            ],
-            strict=True,
-        )
+    kind[chosen], skipped[chosen] = np.fromiter(chain.from_iterable(verdicts), np.intp).reshape(-1, 2).T
     is_name = kind != UNCLASSED
     return Guesses(
         Spans(start + skipped, end, kind).take(is_name), runs.take(~is_name & (union & PLACE == 0))

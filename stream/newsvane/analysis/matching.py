@@ -86,10 +86,10 @@ class Matcher:
             sample = np.empty(len(hashes), np.intp)
             sample[inverse] = unseen
             read = self._read_words(tokens, sample)
-            meaning[unseen] = read[inverse]
+            meaning[unseen] = read.take(inverse, axis=0)
             self._slot_hash[slot[sample]] = hashes
             self._slot_meaning[slot[sample]] = read
-        words = np.ascontiguousarray(meaning.T)
+        words = meaning.T
         return Matches(tokens, words, self._find_phrases(words), self._automaton.meaning)
 
     def _read_words(self, tokens: Tokens, sample: Ints) -> NDArray[np.int32]:

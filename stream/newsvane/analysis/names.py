@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from newsvane.analysis.arrays import Ints, Spans, merged, spans_of, where
+from newsvane.analysis.arrays import Ints, Spans, among, merged, spans_of, where
 from newsvane.analysis.folding import Tokens
 from newsvane.analysis.guessing import COMPANY, PERSON, declares_acronym, guess_names
 from newsvane.analysis.inflection import SHORTEST_STEM, Inflection
@@ -22,6 +22,8 @@ _MOST_NAMESAKES = 32  # per article; more than real text has, and it keeps the w
 
 def entity_id(name: str) -> str:
     """The id of an entity that was given none: its name in small letters, with hyphens between the words."""
+    if name.isascii() and (words := name.lower().split()) and "".join(words).isalnum():
+        return "-".join(words)[:_LONGEST_ID]
     if not name.isascii():
         name = _UNSPELLED.sub("", unicodedata.normalize("NFC", name).lower())
     return (_NOT_A_WORD.sub("-", name.lower()).strip("-") or name)[:_LONGEST_ID]
@@ -66,12 +68,18 @@ def find_names(
 
     # "Zentrix" and "Zentrix Inc." are one company.
     has_form = ~is_person & (cues[end - 1] & COMPANY != 0) & (end - start > 1)
-    numbers = [
-        cast.number(entity_id(bare), " ".join(name.split()), "person" if person else "organization")
-        for name, bare, person in zip(
+    spellings = list(
+        zip(
             tokens.written(start, end), tokens.written(start, end - has_form), is_person.tolist(), strict=True
         )
-    ]
+    )
+    number = {
+        (name, bare, person): cast.number(
+            entity_id(bare), " ".join(name.split()), "person" if person else "organization"
+        )
+        for name, bare, person in dict.fromkeys(spellings)
+    }
+    numbers = list(map(number.__getitem__, spellings))
     guessed = Spans(start, end, np.array(numbers, np.intp))
     found = listed.settle(found, tokens, sentences.text[sentences.of_token[found.start]] // 2)
 
@@ -95,7 +103,7 @@ def find_names(
     # A listed name stays its own entity's where the article also gives that entity's full name.
     article = sentences.text[sentences.of_token[names.start]] // 2
     key = article << 32 | (names.value + 1)
-    certain = np.isin(key, key[names.end - names.start > 1]) & (names.value != NOBODY)
+    certain = among(key, key[names.end - names.start > 1]) & (names.value != NOBODY)
     back = back.take(~names.take(certain).cover(len(tokens))[back.start])
     replaced = merged(back, declared).cover(len(tokens))[names.start] & (names.end - names.start == 1)
     return merged(names.take(~replaced), back)
@@ -119,11 +127,12 @@ def _refer_back(
         return key
 
     known_keys, bare_keys = keys(short_forms.start), keys(bare)
-    likely = np.isin(bare_keys, known_keys)
+    likely = among(bare_keys, known_keys)
     bare, bare_keys = bare[likely], bare_keys[likely]
+    short_forms = short_forms.take(wanted := among(known_keys, bare_keys))
     known: dict[int, dict[int, tuple[str, int, int]]] = defaultdict(dict)
     for key, word, shape, (_, start, entity) in zip(
-        known_keys.tolist(),
+        known_keys[wanted].tolist(),
         tokens.folded(short_forms.start),
         tokens.shape[short_forms.start].tolist(),
         short_forms.rows(),
