@@ -1,0 +1,25 @@
+"""`newsvane lexicon`: check and build dictionaries."""
+
+import argparse
+
+from newsvane.cli.subcommands import add_subcommands, run_subcommand
+from newsvane.settings import Settings
+
+# Each is the module `lexicon_NAME` here, with `add_arguments` and `run` like any command.
+SUBCOMMANDS = {
+    "triangulate": "translate an English and a Spanish sentiment list, and keep the intersection",
+    "merge": "lay the corrections over the triangulated list",
+    "fit": "learn the news profile from labelled mentions",
+    "translate": "translate the English subjectivity clues",
+    "project": "train a subjectivity classifier on a parallel corpus",
+    "import-mpqa": "read English subjectivity clues in MPQA's format",
+    "rebuild": "build the shipped triangulated lists, classifiers and clues",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_subcommands(parser, "lexicon", SUBCOMMANDS)
+
+
+def run(args: argparse.Namespace, settings: Settings) -> int:
+    return run_subcommand(args, settings)

@@ -1,0 +1,1 @@
+"""Builds dictionaries and classifiers. Needs the `build` extra; nothing here runs in the stream."""
