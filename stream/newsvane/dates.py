@@ -84,8 +84,8 @@ def _from_text(text: str, order: DateOrder | None) -> datetime:
     hour = int(time["hour"])
     if time["half"]:
         hour = hour % 12 + (12 if time["half"] in "pP" else 0)
-    if hour > 24 or int(time["minute"]) > 59:
-        raise ValueError("there is no such time of day")
+    if hour > 24 or int(time["minute"]) > 59 or int(time["hours"] or 0) > 14:
+        raise ValueError("there is no such time or offset")
     # Browsers repeat the zone in brackets.
     before, after = text[: time.start()], text[time.end() :].partition("(")[0]
     if time["sign"]:

@@ -99,9 +99,14 @@ def _usual_language(items: list[Item], languages: Collection[str]) -> str | None
 def _language(article: Article, languages: Collection[str], hint: str | None) -> str:
     text = f"{article.title}\n{article.text}"
     language = detect(text, languages, hint)
+    if hint is None or language == hint:
+        return language
     # Capitals mislead the detector in a bare headline, so it must say the same without them.
-    if hint and language != hint and detect(text.lower(), languages, hint) == hint:
+    if detect(text.lower(), languages, hint) == hint:
         return hint
+    # So does a quotation or translation in another script. A full headline then decides.
+    if language not in languages and len(article.title.split()) > 4:
+        return hint if detect(article.title, languages) == hint else language
     return language
 
 

@@ -1,7 +1,9 @@
 """HTML and sloppy XML, turned into text."""
 
 import html
+import json
 import re
+import unicodedata
 
 import ftfy
 from feedparser.encodings import convert_to_utf8
@@ -62,13 +64,16 @@ def to_text(value: str, is_html: bool) -> str:
     # Many feeds escape twice, and some encode twice.
     value = ftfy.fixes.unescape_html(value)
     if not value.isascii():
-        value = ftfy.fix_encoding(value)
+        value = unicodedata.normalize("NFC", ftfy.fix_encoding(value))
     paragraphs = (" ".join(part.split()) for part in _INVISIBLE.sub("", value).split(_PARAGRAPH))
     return "\n\n".join(filter(None, paragraphs))
 
 
 def mended_xml(document: bytes, charset: str | None = None) -> bytes:
     """UTF-8 without control characters, bare ampersands or entities, which therefore are never expanded."""
+    # A byte-order mark outranks every declaration.
+    if (marked := json.detect_encoding(document)) != "utf-8":
+        document, charset = document.decode(marked, "replace").encode(), "utf-8"
     content_type = f"application/xml; charset={charset}" if charset else "application/xml"
     utf8: bytes = convert_to_utf8({"content-type": content_type}, document.lstrip(b" \t\r\n"), {})
     return _SLOPPY.sub(_mend, utf8.translate(_CONTROLS_TO_SPACES))

@@ -40,6 +40,7 @@ class Poller:
     def __init__(self, settings: Settings, store: StateStore, deliver: Deliver, on_error: OnError) -> None:
         self._settings, self._store, self._deliver, self._on_error = settings, store, deliver, on_error
         self._languages = frozenset(Analyzer.from_settings(settings).languages)
+        self._started = datetime.now(UTC)
         self._fetcher = Fetcher(settings)
         # Off the event loop, so that a large feed does not make the others time out.
         self._parser = ThreadPoolExecutor(1)
@@ -102,8 +103,9 @@ class Poller:
 
     async def _read(self, feed: Feed, state: FeedState) -> tuple[FeedState, Harvest | None]:
         """The state after a good fetch, and the feed's items unless it is unchanged."""
-        # A rejected item is tried again each time: a setting may have changed, and its fault stays in view.
-        in_full = state.wants_full_fetch or bool(state.health and state.health.rejected)
+        # Rejected items are tried again after a restart, which may have come with other settings.
+        retry = state.health and state.health.rejected and state.health.last_poll < self._started
+        in_full = state.wants_full_fetch or bool(retry)
         if is_address(feed.address):
             headers = None if in_full else state.validators
             response = await self._fetcher.get(feed.address, named_by_user=True, headers=headers)
@@ -144,7 +146,9 @@ class Poller:
         old = state.health or FeedHealth(feed=feed.label, ok=True, last_poll=now, next_poll=now)
         failures = old.failures + 1 if failure else 0
         due = now.timestamp() + pause(self._settings.poll_seconds, failures, state.quiet_polls)
-        error = failure or (found.rejections[-1][1] if found and found.rejections else None)
+        error: object = failure or (old.error if old.ok else None)
+        if found:
+            error = found.rejections[-1][1] if found.rejections else None
         return FeedHealth(
             feed=feed.label,
             title=found.title if found else old.title,

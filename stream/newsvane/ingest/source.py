@@ -86,7 +86,7 @@ def open_source(name: str, on_bytes: Callable[[int], None] | None = None) -> Ite
             source = Source("<stdin>" if name == "-" else name, suffix, stream, on_bytes)
             if source.head.startswith(b"\x1f\x8b"):
                 source = Source(source.name, suffix, gzip.GzipFile(fileobj=source))
-            if source.head.startswith(_BINARY):
+            if source.head.startswith(_BINARY) or source.preview.count("\0", 0, 100) > 2:
                 raise NewsvaneError("this is not text; save it as CSV or JSON Lines, plain or gzipped")
             yield source
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
