@@ -33,7 +33,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
     from newsvane.evaluation.labelled import language_of_file, read_labelled
     from newsvane.evaluation.mentions import accuracy, aggregated, names_from, predict
     from newsvane.evaluation.projection import gold_labels, project
-    from newsvane.lexicon.build.sentences import read_lines
+    from newsvane.lexicon.sentences import read_parallel
 
     analyzer = Analyzer.from_settings(settings)
     sets = [read_labelled(path, settings.language) for path in args.labels]
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
         if len(sets) > 1:
             raise NewsvaneError("--project takes its labels from one file")
         gold = gold_labels(analyzer, sets[0])
-        for path, lines in zip(args.project, read_lines(*args.project), strict=True):
+        for path, lines in zip(args.project, read_parallel(*args.project), strict=True):
             if len(lines) != len(sets[0].articles):
                 raise NewsvaneError(
                     f"{path} has {len(lines)} lines for {len(sets[0].articles)} labelled records"

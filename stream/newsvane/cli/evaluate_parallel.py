@@ -21,11 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: Settings) -> int:
     from newsvane.analyzer import Analyzer
     from newsvane.evaluation.mentions import agreement
-    from newsvane.evaluation.projection import own_labels, read_parallel
+    from newsvane.evaluation.projection import own_labels, read_corpora
 
     analyzer, records = Analyzer.from_settings(settings), []
     for language in sorted(analyzer.languages - {"en"}):
-        english, translated = read_parallel(args.stems, language)
+        english, translated = read_corpora(args.stems, language)
         if english:
             labels = own_labels(analyzer, english, "en"), own_labels(analyzer, translated, language)
             records.append(agreement(f"en / {language}", *labels))

@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: Settings) -> int:
     from newsvane.analyzer import Analyzer
     from newsvane.evaluation.labelled import read_labelled
-    from newsvane.evaluation.projection import own_labels, project, read_parallel
+    from newsvane.evaluation.projection import own_labels, project, read_corpora
     from newsvane.lexicon.build.fit import Penalties, fit
     from newsvane.lexicon.build.transfer import adapt, translate_weights
     from newsvane.lexicon.build.weights import read_dictionary, write_dictionary
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
         dictionary, listed = read_dictionary(folders[language], language), analyzer.entities.listed(language)
         if carried:
             dictionary = translate_weights(read_dictionary(folders["en"], "en"), dictionary)
-            english, translated = read_parallel(args.parallel, language)
+            english, translated = read_corpora(args.parallel, language)
             projected = project(analyzer, own_labels(analyzer, english, "en"), translated, language, language)
             if len(projected.labels) >= _FEWEST_LABELS:
                 dictionary = adapt(dictionary, listed, projected)

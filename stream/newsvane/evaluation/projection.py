@@ -6,7 +6,7 @@ from pathlib import Path
 
 from newsvane.analyzer import Analyzer
 from newsvane.evaluation.labelled import Labelled
-from newsvane.lexicon.build.sentences import read_lines
+from newsvane.lexicon.sentences import read_parallel
 from newsvane.records import Article, Mention, Target
 
 _SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
@@ -14,12 +14,12 @@ _SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
 Key = tuple[int, str, int]  # line, entity, and which of its mentions in that line
 
 
-def read_parallel(stems: Sequence[Path], language: str) -> tuple[list[str], list[str]]:
+def read_corpora(stems: Sequence[Path], language: str) -> tuple[list[str], list[str]]:
     """The English lines and their translations, from those corpora that have the language."""
     english, translated = [], []
     for stem in stems:
         if (path := Path(f"{stem}.{language}")).exists():
-            sides = read_lines(Path(f"{stem}.en"), path)
+            sides = read_parallel(Path(f"{stem}.en"), path)
             english += sides[0]
             translated += sides[1]
     return english, translated
