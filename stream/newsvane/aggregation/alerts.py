@@ -219,6 +219,7 @@ def _summary(name: str, kind: AlertKind, sign: int, recent: Period, baseline: Pe
         rates = f"{baseline.articles_per_hour:,.1f} to {recent.articles_per_hour:,.1f}"
         return f"Coverage of {name} rose from {rates} articles an hour"
     if kind == "tone":
-        return f"The tone on {name} {'rose' if sign > 0 else 'fell'} from {baseline.tone:+.2f} to {recent.tone:+.2f}"
+        tones = f"{baseline.tone:+.2f} to {recent.tone:+.2f}"
+        return f"The tone on {name} {'rose' if sign > 0 else 'fell'} from {tones}"
     counts = f"{recent.positive} positive and {recent.negative} negative mentions"
     return f"{name} turned {'positive' if sign > 0 else 'negative'}, with {counts}"

@@ -109,7 +109,7 @@ class Entities(Table):
         super().release(rows)
 
     def has_mentions(self, numbers: Array) -> Array:
-        return np.einsum("er->e", self.totals[numbers, :, Total.ARTICLES]) > 0
+        return np.asarray(self.totals[numbers, :, Total.ARTICLES].any(axis=1))
 
     def window_totals(self, numbers: Array) -> Array:
         """Shape (Total, entities, windows)."""

@@ -64,7 +64,7 @@ class Period(Counts, gc=False):
 
 
 class Alert(Struct, gc=False):
-    """The record of `newsvane.alerts`, keyed by `entity`. `recent` is the `window`, `baseline` what preceded it."""
+    """The record of `newsvane.alerts`, keyed by `entity`. `baseline` is what preceded `recent`."""
 
     schema: int
     id: str

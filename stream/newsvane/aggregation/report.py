@@ -40,7 +40,8 @@ def report(analyses: Iterable[Analysis], settings: Settings, now: float, at: flo
     """
     windows = Windows(settings.windows)
     arrival = now if at is None else max(now, at)
-    dates, sizes, offset = array("d"), [], 0
+    dates, offset = array("d"), 0
+    sizes: list[int] = []
     # Where the windows end is known only after the last article, so the rows wait in a file.
     with SpooledTemporaryFile(_SPOOL_BYTES) as spool:
         for analysis in analyses:

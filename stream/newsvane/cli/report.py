@@ -78,7 +78,7 @@ def _analyses(batches: Iterable[list[Article]], analyzer: "Analyzer") -> Iterato
 
 
 def _write_csv(records: Iterable[EntityRecord]) -> None:
-    # Excel needs the byte order mark to read a file as UTF-8; a program at the end of a pipe does not want it.
+    # Excel needs the byte order mark to read a file as UTF-8; a program behind a pipe does not want it.
     encoding = "utf-8-sig" if sys.stdout.seekable() and not sys.stdout.isatty() else "utf-8"
     sys.stdout.reconfigure(encoding=encoding, newline="")  # type: ignore[union-attr]
     writer = csv.writer(sys.stdout)
