@@ -23,7 +23,7 @@ from newsvane.lexicon.build.weights import Dictionary
 
 _POINTS_PER_LOGIT = 2  # keeps weights near the paper's scale
 _FOLDS = 4
-_THRESHOLDS = np.arange(3, 13) / 4 - 1 / 16  # between the values that a score can take
+_THRESHOLDS = np.arange(3, 15) / 4 - 1 / 16  # between the values that a score can take
 _FAINTEST = 0.25  # a context word with less weight is left out, which keeps explanations short
 # A factor may only weaken a term, or the penalty on weights would be dodged by inflating it.
 _MOST = dict.fromkeys(FACTORS, 1.0) | {"claimed": 0.2, "enhanced": 1.5, "diminished": 0.8}
@@ -36,6 +36,7 @@ class Penalties:
 
     concept: float = 0.4  # on moving a concept's two weights together
     side: float = 0.4  # on moving them apart
+    context: float = 1.0  # times as firm for a context word, which starts from nothing
     profile: float = 20.0
 
 
@@ -101,7 +102,7 @@ class Problem:
         )
         high = [*np.log([_MOST[name] for name in FACTORS]), -0.5, -0.2, 2, *[3] * (10 + 2 * sets)]
         high = np.concatenate([high, np.where(sign < 0, -least, 12)])
-        firmness = penalties.profile * np.concatenate([[100], np.ones(cuts[2] - 1), np.zeros(2 * sets)])
+        firmness = penalties.profile * np.concatenate([[100], np.ones(cuts[2] - 1), np.full(2 * sets, 4)])
 
         def scores(x: Floats) -> tuple[Floats, Floats, Floats, Floats]:
             logs, (positive, negative, subjective), _, _, weights = np.split(x, cuts)
@@ -125,6 +126,7 @@ class Problem:
             moved = weights.reshape(-1, 2) - scales.reshape(5, 2)[self.level] * self.prior
             both = moved.mean(axis=1, keepdims=True)
             d_moved = penalties.concept * both + penalties.side * (moved - both) * 2
+            d_moved[self.value == 0] *= penalties.context
             drift = x[: cuts[3]] - start[: cuts[3]]
             gradient = np.concatenate(
                 [
