@@ -55,7 +55,7 @@ Share = Annotated[float, Meta(ge=0, le=10)]
 class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     """The scorer's parameters. The defaults are those of `news` for a dictionary that has not been fitted."""
 
-    reach: Annotated[int, Meta(ge=1, le=50)] = 20  # words on either side of the name
+    reach: Annotated[int, Meta(ge=1, le=50)] = 24  # words on either side of the name
 
     # A term's weight is multiplied by these, once for each such thing between it and the name:
     per_word: Share = 0.96

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
     from newsvane.evaluation.labelled import read_labelled
     from newsvane.evaluation.projection import own_labels, project, read_corpora
     from newsvane.lexicon.build.fit import Penalties, fit
-    from newsvane.lexicon.build.transfer import adapt, translate_weights
+    from newsvane.lexicon.build.transfer import RELEARNING, adapt, translate_weights
     from newsvane.lexicon.build.weights import read_dictionary, write_dictionary
     from newsvane.lexicon.read import language_folders
 
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
                 dictionary = adapt(dictionary, listed, projected)
             print(f"{language}: carried from English, with {len(projected.labels)} parallel mentions")
         if own:
-            result = fit(dictionary, listed, own, Penalties())
+            result = fit(dictionary, listed, own, RELEARNING if carried else Penalties())
             dictionary = result.dictionary
             for name, quality in result.held_out.items():
                 print(f"{language}: macro-F1 {quality:.3f} on {name}, by cross-validation")

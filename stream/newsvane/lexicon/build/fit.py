@@ -34,9 +34,9 @@ _LEAST_STRENGTH = np.array([0.0, 0.25, 1.75])  # of a context word, a term of st
 class Penalties:
     """How firmly the fit keeps to the dictionary that it starts from."""
 
-    concept: float = 0.4  # on moving a concept's two weights together
-    side: float = 0.4  # on moving them apart
-    context: float = 1.0  # times as firm for a context word, which starts from nothing
+    concept: float = 0.3  # on moving a concept's two weights together
+    side: float = 0.3  # on moving them apart
+    context: float = 2.0  # times as firm for a context word
     profile: float = 20.0
 
 

@@ -11,6 +11,8 @@ from newsvane.lexicon.build.weights import Dictionary
 
 # Projected labels are few and noisy, so they adjust the translated weights and do not replace them.
 ADJUSTING = Penalties(concept=1.0, side=1.0, profile=100.0)
+# A language's own labels may move its terms freely, but English has already taught it the context words.
+RELEARNING = Penalties(context=10.0)
 
 
 def translate_weights(english: Dictionary, target: Dictionary) -> Dictionary:
