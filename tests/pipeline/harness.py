@@ -11,6 +11,7 @@ from contextlib import aclosing
 from http.client import HTTPConnection
 
 import orjson
+import psutil
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaError
@@ -37,6 +38,16 @@ def wait_until(condition, what, timeout_s=TIMEOUT_S, interval_s=0.1):
             raise TimeoutError(f"waited {timeout_s} s for {what}")
         time.sleep(interval_s)
     return result
+
+
+def all_ended(processes):
+    def ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE  # a container may have nobody to reap orphans
+        except psutil.NoSuchProcess:
+            return True
+
+    return all(map(ended, processes))
 
 
 def get(port, path):

@@ -1,7 +1,6 @@
 """What comes out of the stream for what goes in."""
 
 import asyncio
-import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -123,12 +122,12 @@ def test_an_entity_survives_a_restart_and_then_ages_out(stream):
 
 
 def test_an_entity_that_expires_while_no_worker_runs_is_deleted(stream):
-    worker = stream.start_worker(windows="3s").wait_ready()
-    stream.send([article("a")])
+    worker = stream.start_worker()
+    stream.send([article("a", published=datetime.now(UTC) - timedelta(minutes=10))])
     wait_until(stream.sentiment, "the entity")
     assert worker.stop() == 0
-    time.sleep(3.5)
-    stream.start_worker(windows="3s")
+    assert stream.sentiment()
+    stream.start_worker(windows="1m")  # as if its last window had passed meanwhile
     wait_until(lambda: not stream.sentiment(), "a tombstone")
 
 

@@ -54,7 +54,7 @@ class Chunk:
         self.on_done(self)
 
 
-class Chunks(Schema):
+class Chunks(Schema[Any, Any]):
     """Leaves decoding to the agent: Faust would acknowledge and drop a record that it cannot decode."""
 
     def loads_value(self, app: Any, message: Any, **_: Any) -> Any:

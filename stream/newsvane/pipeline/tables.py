@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import faust
 from aiokafka import ConsumerRecord
@@ -108,5 +108,5 @@ def _table(app: App, topic: str, apply: Apply) -> Changelog:
     table = _Table(
         app, name=topic, changelog_topic=app.source(topic), options={"apply": apply}, beacon=app.tables.beacon
     )
-    changelog: Any = app.tables.add(table).data
-    return changelog  # type: ignore[no-any-return]
+    app.tables.add(table)
+    return cast(Changelog, table.data)
