@@ -22,6 +22,7 @@ from newsvane.settings import KAFKA_SETTINGS, Settings
 SETTINGS = (
     *READER_SETTINGS,
     *("poll_seconds", "fetch_timeout_seconds", "fetches_per_host", "allowed_networks", "feed_state"),
+    "data",
     *KAFKA_SETTINGS,
 )
 
@@ -68,7 +69,7 @@ async def _feed(sources: list[str], dry_run: bool, follow: bool, settings: Setti
     def advance(amount: int = 1) -> None:
         progress.advance(bar, amount)
 
-    async with nullcontext(PrintSink()) if dry_run else kafka_sink(settings) as sink:
+    async with nullcontext(PrintSink()) if dry_run else kafka_sink(settings, patient=follow) as sink:
         feeder, feeds = Feeder(sink, settings, errors, count), list[Feed]()
         with progress:
             await feeder.send_articles(read_files(sources, settings, errors, feeds, advance))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container
+from functools import cache, partial
 from urllib.parse import urljoin
 
 import xxhash
@@ -44,7 +45,7 @@ def harvest(
     links = [_absolute(item.link, base_url or document.home) for item in document.items]
     pages = [_TRACKING.sub("", link).rstrip("?&#") for link in links]
     own_pages = _own_pages(document, pages)
-    usual = _usual_language(document.items, languages)
+    usual = cache(partial(_usual_language, document.items, languages))
     keys: dict[int, None] = {}
     for number, (item, link, page) in enumerate(zip(document.items, links, pages, strict=True), 1):
         # A feed's own ids are not used: outlets repeat them, and change them when they edit.
@@ -62,7 +63,7 @@ def harvest(
                 result.rejections.append((Origin(label, item=number), error))
                 continue
             tag = language_code(item.language)
-            hint = usual or (tag if tag in languages else language_code(settings.language))
+            hint = usual() or (tag if tag in languages else language_code(settings.language))
             article.language = _language(article, languages, hint)
             result.articles.append((Origin(label, item=number), article))
         keys[key] = None
@@ -113,7 +114,7 @@ def _language(article: Article, languages: Collection[str], hint: str | None) ->
 def _absolute(link: str, base_url: str) -> str:
     """The link as a web address, or nothing: `file:` and `javascript:` links go no further."""
     try:
-        url = urljoin(base_url, link.strip()) if link else ""
+        url = urljoin(base_url, link) if link and not is_address(link) else link
     except ValueError:
         return ""
     return url if is_address(url) else ""

@@ -1,7 +1,6 @@
 """Sends sources to a sink: files as fast as they can be read, then the feeds."""
 
 import asyncio
-import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import aclosing, closing
@@ -13,13 +12,13 @@ from newsvane.errors import Rejected
 from newsvane.ingest.feed_lists import Feed
 from newsvane.ingest.health import FeedHealth
 from newsvane.ingest.origin import OnError, Origin
-from newsvane.ingest.sinks import BATCH_BYTES, Sink
+from newsvane.ingest.sinks import Sink
 from newsvane.records import Article
-from newsvane.settings import Settings
+from newsvane.settings import Settings, data_folder
 
 MAX_RECORD_BYTES = 2**20 - 1_024  # Under Kafka's default limit.
 CHUNKS_IN_FLIGHT = 8
-CHUNK_BYTES = BATCH_BYTES * 3 // 4  # With Kafka's own bytes, a chunk is still one batch.
+CHUNK_BYTES = 2**19  # With Kafka's own bytes, a chunk is still one batch.
 LINGER_SECONDS = 0.1
 
 
@@ -54,7 +53,7 @@ class Feeder:
             on_polled()
 
         destination = self._sink.destination
-        path = Path(self._settings.feed_state or _default_state())
+        path = Path(self._settings.feed_state or data_folder(self._settings) / "feeds.sqlite")
         with closing(StateStore(path, destination, owner) if destination else StateStore()) as store:
             for label in store.owned() - {feed.label for feed in feeds}:
                 await self._sink.report(label, None)
@@ -74,10 +73,6 @@ class Feeder:
                 yield record
             else:
                 self._on_error(origin, Rejected("too_large", f"over {MAX_RECORD_BYTES:,} bytes as JSON"))
-
-
-def _default_state() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "newsvane", "feeds.sqlite")
 
 
 class _Handover:

@@ -3,11 +3,14 @@
 import html
 import json
 import re
+import threading
 import unicodedata
+from typing import Any
 
 import ftfy
 from feedparser.encodings import convert_to_utf8
 from lxml import etree
+from lxml.html import defs
 
 _BLOCKS = frozenset(
     re.findall(
@@ -22,9 +25,19 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\ufeff\ufffe\uffff]")
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 _CONTROLS_TO_SPACES = bytes.maketrans(_CONTROL_BYTES, b" " * len(_CONTROL_BYTES))
+# Left unescaped in a feed, these are often unbalanced and would swallow the elements after them.
+_HTML_ONLY = (defs.tags | {"nobr", "wbr"}) - {"html", "head", "body", "title", "link", "summary", "source"}
+_CDATA = rb"<!\[CDATA\[.*?(?:\]\]>|\Z)"
+_PREDEFINED = re.compile(_CDATA + rb"|&(?:lt|gt|amp|quot|apos);", re.DOTALL)
 _SLOPPY = re.compile(
-    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:lt|gt|amp|quot|apos);)(?:#?\w{1,32};)?|<(?=[\s\d=])", re.DOTALL
+    _CDATA
+    + rb"|&(?!(?:lt|gt|amp|quot|apos);)(?:#?\w{1,32};)?"
+    + rb"|<(?=[\s\d=]|/?(?i:%s)[\s/>])" % "|".join(sorted(_HTML_ONLY)).encode(),
+    re.DOTALL,
 )
+# UTF-8 read in a Western, Central European or Cyrillic code page has such a pair. ftfy is slow to say no.
+_ENCODED_TWICE = re.compile("[\xc2-\xf4ĂĹĐŃВГРСв][^\x00-\x7fа-я]|[ÂÃ] ")
+_parsers = threading.local()
 
 
 class _TextCollector:
@@ -51,26 +64,30 @@ class _TextCollector:
             self.parts.append(text)
 
     def close(self) -> str:
-        return "".join(self.parts)
+        text, self.parts, self.hidden = "".join(self.parts), [], 0
+        return text
 
 
 def to_text(value: str, is_html: bool) -> str:
     """Clean text with a blank line between paragraphs, so that no sentence runs across them."""
     if is_html and ("<" in value or "&" in value):
-        parser = etree.HTMLParser(target=_TextCollector(), encoding="utf-8")
-        value = etree.fromstring(b"<body>" + value.encode(errors="replace"), parser)
+        if not hasattr(_parsers, "html"):  # Making one costs more than parsing a teaser.
+            _parsers.html = etree.HTMLParser(target=_TextCollector(), encoding="utf-8")
+        value = etree.fromstring(b"<body>" + value.encode(errors="replace"), _parsers.html)
     else:
         value = _BLANK_LINE.sub(_PARAGRAPH, value)
     # Many feeds escape twice, and some encode twice.
     value = ftfy.fixes.unescape_html(value)
     if not value.isascii():
-        value = unicodedata.normalize("NFC", ftfy.fix_encoding(value))
+        value = unicodedata.normalize(
+            "NFC", ftfy.fix_encoding(value) if _ENCODED_TWICE.search(value) else value
+        )
     paragraphs = (" ".join(part.split()) for part in _INVISIBLE.sub("", value).split(_PARAGRAPH))
     return "\n\n".join(filter(None, paragraphs))
 
 
 def mended_xml(document: bytes, charset: str | None = None) -> bytes:
-    """UTF-8 without control characters, bare ampersands or entities, which therefore are never expanded."""
+    """UTF-8 without control characters, bare ampersands, raw HTML or entities, so none is ever expanded."""
     # A byte-order mark outranks every declaration.
     if (marked := json.detect_encoding(document)) != "utf-8":
         document, charset = document.decode(marked, "replace").encode(), "utf-8"
@@ -86,8 +103,22 @@ def _mend(match: re.Match[bytes]) -> bytes:
     return html.escape(html.unescape(found.decode()), quote=False).encode().translate(_CONTROLS_TO_SPACES)
 
 
+def parse_xml(mended: bytes) -> tuple[Any, str]:
+    """The root, if there is one, and the first fault that the parser had to step over."""
+    parser = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8")
+    root = etree.fromstring(mended, parser)
+    fault = next((error.message for error in parser.error_log.filter_from_fatals()), "")
+    if fault:  # After a fault libxml2 drops `&lt;` and its like, but still reads `&#60;`.
+        root = etree.fromstring(_PREDEFINED.sub(_numbered, mended), parser)
+    return root, fault
+
+
+def _numbered(match: re.Match[bytes]) -> bytes:
+    return b"&#%d;" % ord(html.unescape(match[0].decode())) if match[0].startswith(b"&") else match[0]
+
+
 def element_attributes(document: bytes, tag: str) -> list[dict[str, str]]:
     """The attributes of each such element, under lower-case names."""
-    root = etree.fromstring(mended_xml(document), etree.XMLParser(recover=True, resolve_entities=False))
+    root, _ = parse_xml(mended_xml(document))
     elements = () if root is None else root.iter(f"{{*}}{tag}")
     return [{name.lower(): value for name, value in element.items()} for element in elements]

@@ -2,8 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from itertools import cycle
 from typing import Any, Protocol
 
@@ -15,10 +15,10 @@ from aiokafka.errors import KafkaError
 from newsvane.errors import NewsvaneError
 from newsvane.ingest.health import FeedHealth
 from newsvane.kafka.client import connected
+from newsvane.kafka.delivery import PRODUCER_OPTIONS, Record, deliver
 from newsvane.kafka.topics import Topics, ensure_topics
 from newsvane.settings import Settings
 
-BATCH_BYTES = 2**19
 ACKNOWLEDGE_SECONDS = 30
 
 
@@ -45,47 +45,40 @@ class PrintSink:
 
 
 class KafkaSink:
-    def __init__(self, producer: Any, topics: Topics, partitions: int, cluster: str) -> None:
+    def __init__(self, producer: Any, topics: Topics, partitions: int, cluster: str, patient: bool) -> None:
         self.destination: str | None = f"{cluster}/{topics.articles}"
         self._producer, self._topics = producer, topics
+        self._patience = None if patient else ACKNOWLEDGE_SECONDS
         self._partitions = cycle(range(partitions))
         # aiokafka queues one batch for each partition, and times out senders that wait in a crowd.
         self._in_flight = asyncio.Semaphore(partitions)
 
     async def send(self, records: list[bytes]) -> None:
-        sent = 0
-        while sent < len(records):
-            async with self._in_flight:
-                batch = self._producer.create_batch()
-                while sent < len(records) and batch.append(key=None, value=records[sent], timestamp=None):
-                    sent += 1
-                partition = next(self._partitions)
-                with _acknowledgement():
-                    await (await self._producer.send_batch(batch, self._topics.articles, partition=partition))
+        await self._deliver(self._topics.articles, next(self._partitions), [(None, one) for one in records])
 
     async def report(self, label: str, health: FeedHealth | None) -> None:
-        with _acknowledgement():
-            value = health and msgspec.json.encode(health)
-            await self._producer.send_and_wait(self._topics.feeds, value, key=label.encode())
+        await self._deliver(self._topics.feeds, 0, [(label.encode(), health and msgspec.json.encode(health))])
 
-
-@contextmanager
-def _acknowledgement() -> Iterator[None]:
-    try:
-        yield
-    except KafkaError as error:
-        raise NewsvaneError(
-            f"Kafka did not acknowledge everything ({error}): run this again; repeats are counted once"
-        ) from None
+    async def _deliver(self, topic: str, partition: int, records: Sequence[Record]) -> None:
+        try:
+            async with self._in_flight, asyncio.timeout(self._patience):
+                await deliver(self._producer, topic, {partition: records})
+        except (KafkaError, TimeoutError) as error:
+            cause = str(error) or f"no answer in {ACKNOWLEDGE_SECONDS} s"
+            raise NewsvaneError(
+                f"Kafka did not acknowledge everything ({cause}): run this again; repeats are counted once"
+            ) from None
 
 
 @asynccontextmanager
-async def kafka_sink(settings: Settings) -> AsyncIterator[KafkaSink]:
+async def kafka_sink(settings: Settings, patient: bool) -> AsyncIterator[KafkaSink]:
+    """A patient sink waits for as long as Kafka is away."""
     topics = Topics.of(settings)
     partitions = await ensure_topics(settings, only=(topics.articles, topics.feeds))
     async with connected(AIOKafkaAdminClient, settings) as admin:
         cluster = (await admin.describe_cluster())["cluster_id"]
-    # Not idempotent: that producer retries for ever, and a repeated article is harmless.
-    options = {"acks": "all", "max_batch_size": BATCH_BYTES, "request_timeout_ms": ACKNOWLEDGE_SECONDS * 1000}
-    async with connected(AIOKafkaProducer, settings, **options) as producer:
-        yield KafkaSink(producer, topics, partitions[topics.articles], cluster)
+    # Stopping the producer waits for its requests, so they must not outlast our patience by much.
+    async with connected(
+        AIOKafkaProducer, settings, **PRODUCER_OPTIONS, request_timeout_ms=15_000
+    ) as producer:
+        yield KafkaSink(producer, topics, partitions[topics.articles], cluster, patient)
