@@ -42,9 +42,12 @@ def _rows(item, arrival):
     published = None if item.time is None else datetime.fromtimestamp(item.time, UTC)
     text = "\n".join(item.body)
     article = Article(item.id, item.title, text, None, published, item.url, item.source, item.country)
+    sentences = (item.title, *item.body)
+    fingerprints = [xxh3_64_intdigest(sentence.lower().encode()) for sentence in sentences]
+    subjectivities = [0.75 if "?" in sentence else 0.25 for sentence in sentences]
     found = [
         (name, polarity, number, sentence)
-        for number, sentence in enumerate((item.title, *item.body))
+        for number, sentence in enumerate(sentences)
         for name, polarity in mentions_in(sentence)
     ]
     names = list(dict.fromkeys(name for name, *_ in found))
@@ -58,8 +61,8 @@ def _rows(item, arrival):
         polarity=np.array([polarity for _, polarity, *_ in found], np.int8),
         in_title=np.array([number == 0 for *_, number, _ in found], bool),
         sentence=np.array([number for *_, number, _ in found], np.intp),
-        fingerprint=np.array([xxh3_64_intdigest(s.lower().encode()) for *_, s in found], np.uint64),
-        subjectivity=np.array([0.75 if "?" in s else 0.25 for *_, s in found]),
+        fingerprint=np.array([fingerprints[number] for *_, number, _ in found], np.uint64),
+        subjectivity=np.array([subjectivities[number] for *_, number, _ in found]),
     )
     rows = Rows.from_analysis(analysis, [arrival], [(0, next(_offsets))])
     return rows.take(np.arange(len(rows)))

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from newsvane.aggregation.columns import Table, column, enlarged
+from newsvane.aggregation.records import SCHEMA
 from newsvane.aggregation.rows import Array, Rows
 from newsvane.aggregation.windows import POINTS
 from newsvane.records import EntityType
@@ -44,6 +45,7 @@ class Entities(Table):
         self.id = column(object)
         self.name = column(object)
         self.label = column(object)
+        self.opening = column(object)  # how its record begins
         self.search_text = column(object)
         self.type = column(np.int8)  # index into TYPES
         self.shard = column(np.uint32)
@@ -93,6 +95,8 @@ class Entities(Table):
                 self._by_label[label] = number
                 self.label[number], self.named[number] = label, tick
                 self.name[number], self.type[number] = name, TYPES.index(type_)
+                opening = {"schema": SCHEMA, "entity": id_, "name": name, "type": type_}
+                self.opening[number] = msgspec.json.encode(opening)[:-1]
                 self.search_text[number] = searchable(f"{name}\n{id_}")
 
     def language_number(self, language: str) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from newsvane.aggregation.alerts import Alerts
 from newsvane.aggregation.rows import Rows
 from newsvane.aggregation.state import State
-from newsvane.aggregation.summaries import entity_records
+from newsvane.aggregation.summaries import encoded_records
 from newsvane.aggregation.windows import Windows
 from newsvane.settings import Settings
 
@@ -110,9 +110,7 @@ class Store:
         is_silent = ~entities.has_mentions(numbers)
         silent, numbers = numbers[is_silent], numbers[~is_silent]
         changes: list[tuple[str, bytes | None]] = [(id_, None) for id_ in entities.id[silent]]
-        changes += [
-            (record.entity, _encode(record)) for record in entity_records(state, numbers, self.settings)
-        ]
+        changes += zip(entities.id[numbers], encoded_records(state, numbers, self.settings), strict=True)
         entities.release(silent)
         if len(silent) and not len(entities):
             self._state = State(self.windows, state.now)  # tables reuse their memory but never shrink
