@@ -16,6 +16,7 @@ def found(path, text=TEXT, language="en"):
         CLEAN.encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.replace("NVS|Norvia", "Nor\0via; NVS").encode(),
         b"My watchlist\n\n" + CLEAN.replace("\n", "\n,,,\n").encode(),
         "sep=;\nID;Name;Type;Aliases;Notes\nnv; Nørvia Sjø ;Organisation;NVS | Norvia;x\n;Acme, Inc.\n".encode(),
         "Aliases\tName\tId\tType\nNVS\tNørvia Sjø\tnv\tCompany\n\tAcme, Inc.\n".encode(),

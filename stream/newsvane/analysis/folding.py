@@ -157,8 +157,8 @@ def tokenize(texts: Sequence[str]) -> Tokens:
 
 def tokenize_patterns(patterns: Sequence[str]) -> tuple[list[list[str]], Tokens]:
     """The folded tokens of each term or name, where a trailing `*` stays with its word."""
-    lines = "\0".join(patterns).replace("\n", " ")
-    tokens = tokenize(_WILDCARD.sub(_WILDCARD_LETTER, lines).split("\0") if patterns else [])
+    lines = "\n".join(" ".join(pattern.split()) for pattern in patterns)
+    tokens = tokenize(_WILDCARD.sub(_WILDCARD_LETTER, lines).split("\n") if patterns else [])
     folded = tokens.spaced(np.arange(len(tokens) - 1)).replace(_WILDCARD_LETTER, "*").split(" ")
     first = tokens.first_of_text
     breaks = tokens.marks[tokens.mark_code == NEWLINE]
@@ -168,7 +168,7 @@ def tokenize_patterns(patterns: Sequence[str]) -> tuple[list[list[str]], Tokens]
 
 def words_of(texts: Sequence[str]) -> list[list[str]]:
     """The folded tokens of each text, term or name."""
-    return tokenize_patterns([text.replace("\0", " ") for text in texts])[0]
+    return tokenize_patterns(texts)[0]
 
 
 def words(text: str) -> list[str]:

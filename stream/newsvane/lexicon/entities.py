@@ -56,6 +56,8 @@ def read_entities(path: Path) -> dict[str, EntityRow]:
             )
         entity.type = entity.type or _TYPES.get(kind)
         for language, cell in (ANY_LANGUAGE, name), *((columns[c], row[c]) for c in columns if row[c]):
+            if ";" in cell and "|" not in cell and cell is not name:
+                cell = cell.replace(";", "|")
             if len(cell) > MAX_TERM_LENGTH and max(map(len, alternatives(cell)), default=0) > MAX_TERM_LENGTH:
                 raise TableError(
                     path, line, f"a name has over {MAX_TERM_LENGTH} characters; put | between aliases"
