@@ -51,7 +51,7 @@ def is_address_list(lines: list[str]) -> bool:
     """Whether at least half of the lines, comments aside, are addresses."""
     entries = [line.strip() for line in lines if line.strip() and not line.lstrip().startswith("#")]
     addresses = sum(bool(_LIST_LINE.fullmatch(entry[:2_000])) for entry in entries)
-    return addresses > 0 and 2 * addresses >= len(entries)
+    return 2 * addresses >= len(entries)
 
 
 def read_address_list(source: Source, on_error: OnError) -> Iterator[Feed]:

@@ -36,7 +36,7 @@ _SLOPPY = re.compile(
     re.DOTALL,
 )
 # UTF-8 read in a Western, Central European or Cyrillic code page has such a pair. ftfy is slow to say no.
-_ENCODED_TWICE = re.compile("[\xc2-\xf4ĂĹĐŃВГРСв][^\x00-\x7fа-я]|[ÂÃ] ")
+_ENCODED_TWICE = re.compile("[\xc2-\xf4ĂĹĐŃРСв][^\x00-\x7fа-я]|[ÂÃ] ")
 _parsers = threading.local()
 
 

@@ -21,7 +21,7 @@ from newsvane.settings import Settings
 READER_SETTINGS = ("lines", "date_order", "full_text")
 
 Format = Literal["json_lines", "json", "csv", "text", "feed", "opml", "addresses"]
-_JSON_LINE = re.compile(r'^\s*\{\s*["\']', re.MULTILINE)
+_JSON_LINE = re.compile(r'^[ \t]*\{\s*["\']', re.MULTILINE)
 _JSON_DOCUMENT = re.compile(r"\[\s*(?:[{\]]|$)|\{[ \t]*[\r\n]")
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 
@@ -72,7 +72,7 @@ def read_files(
 def format_of(source: Source) -> Format:
     """Mostly by content, because a pipe has no name and names are often wrong."""
     start = source.preview
-    lines = start.splitlines()[:20]
+    lines = start.splitlines()[:1_000]
     if start.startswith("<"):
         return "opml" if "<opml" in start[:2_000].lower() else "feed"
     if start.startswith("{") and _JSON_FEED.search(start[:2_000]):
@@ -80,12 +80,12 @@ def format_of(source: Source) -> Format:
     if _JSON_DOCUMENT.match(start):
         return "json"
     if source.suffix in (".csv", ".tsv") and start:
-        return "addresses" if is_address_list(lines) and not any(map(header_of, lines)) else "csv"
+        return "addresses" if is_address_list(lines) and not any(map(header_of, lines[:20])) else "csv"
     if source.suffix == ".json" and not _has_json_line(lines):
         return "json"
-    if source.suffix in (".jsonl", ".ndjson") or _JSON_LINE.search("\n".join(lines)):
+    if source.suffix in (".jsonl", ".ndjson") or _JSON_LINE.search("\n".join(lines[:20])):
         return "json_lines"
-    if is_address_list(lines):
+    if is_address_list(lines) and (start.startswith("# ") or "://" in start):
         return "addresses"
     header = header_of(lines[0]) if lines else None
     return "csv" if header and len(header[1]) > 1 and not lines[0].endswith((".", "!", "?")) else "text"

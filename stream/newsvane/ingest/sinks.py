@@ -57,7 +57,8 @@ class KafkaSink:
         await self._deliver(self._topics.articles, next(self._partitions), [(None, one) for one in records])
 
     async def report(self, label: str, health: FeedHealth | None) -> None:
-        await self._deliver(self._topics.feeds, 0, [(label.encode(), health and msgspec.json.encode(health))])
+        value = msgspec.json.encode(health) if health else None
+        await self._deliver(self._topics.feeds, 0, [(label.encode(errors="replace"), value)])
 
     async def _deliver(self, topic: str, partition: int, records: Sequence[Record]) -> None:
         try:
