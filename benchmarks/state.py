@@ -146,10 +146,14 @@ def main():
         show("peak memory in MB", peak_memory_mb())
         show("full, µs per article", per_article(feed(store, news, 30, NOW - 60, NOW)))
         show("queries in ms", query_times(store))
-        cpu = feed(store, news, batches // 14, NOW, NOW + WEEK_S / 14, rolling=True)
-        show("12 hours more, µs per article", per_article(cpu))
-        show("12 hours more, slowest step of an edge in ms", round(max(cpu["move edges"]) * 1e3))
-        show("12 hours more", {"mentions": store.mentions, "peak memory in MB": peak_memory_mb()})
+        ticks = 48
+        cpu = feed(store, news, 1 + ticks * batches // 2016, NOW, NOW + ticks * 300, rolling=True)
+        steps = cpu["move edges"]
+        show(
+            "moving edges, ms",
+            {"per tick": round(sum(steps) / ticks * 1e3), "longest step": round(max(steps) * 1e3)},
+        )
+        show("four hours later", {"mentions": store.mentions, "peak memory in MB": peak_memory_mb()})
 
         store, seconds = Store(settings, NOW), []
         ledger.seek(0)

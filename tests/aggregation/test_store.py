@@ -107,6 +107,24 @@ def test_a_silent_entity_gets_one_tombstone_and_its_memory_is_freed():
     assert store.expired(key)
 
 
+@pytest.mark.parametrize("steps", range(3))
+def test_a_partition_can_come_back_while_it_is_being_forgotten(steps):
+    store = Store(Settings(), NOW)
+    rows = rows_of(*(Item(id_, NOW, tuple(f"E{n}-" for n in range(9)), title="E1+ E2+ E3+") for id_ in "ab"))
+    ledgers = {partition: part.ledger() for partition, part in store.add(rows).rows.split(3)}
+    before, mentions = publish(store, {}), store.mentions
+    for partition in (0, 1):
+        store.drop([partition], 3)
+        assert 0 < len(store) < 9
+        for _ in range(steps):
+            store.advance(NOW)
+        for _, value in ledgers[partition]:
+            store.restore(value)
+    advance(store, NOW + HOUR)
+    assert publish(store, {}) == before
+    assert store.mentions == mentions
+
+
 def test_a_limit_gives_every_entity_its_turn():
     store, seen = Store(Settings(), NOW), set()
     for round_ in range(3):
@@ -160,7 +178,7 @@ def test_windows_as_people_type_them():
 
 
 @pytest.mark.parametrize(
-    "setting", ["", "0h", "1", "1y", "-1h", "1h,,2h", ",".join(f"{n}h" for n in range(1, 10))]
+    "setting", ["", "0h", "1", "1y", "999999w", "-1h", "1h,,2h", ",".join(f"{n}h" for n in range(1, 10))]
 )
 def test_bad_windows_are_refused(setting):
     with pytest.raises(NewsvaneError):

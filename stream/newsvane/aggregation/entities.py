@@ -49,7 +49,7 @@ class Entities(Table):
         self.search_text = column(object)
         self.type = column(np.int8)  # index into TYPES
         self.shard = column(np.uint32)
-        self.held = column(bool)
+        self.leaving = column(bool)  # given up, but its mentions have yet to be removed
         self.changed = column(bool)
         self.named = column(np.int64)  # the latest tick in which the entity had its present name
         self.since = column(np.int64)  # time of its first mention
@@ -76,7 +76,7 @@ class Entities(Table):
             self.numbers.update(zip(new, added.tolist(), strict=True))
             self.id[added] = np.array(list(new), object)
             self.shard[added] = rows.shards[list(new.values())]
-            self.held[added] = self.changed[added] = True
+            self.changed[added] = True
             self.named[added], self.since[added] = NEVER, ~NEVER
             numbers[unfamiliar] = [self.numbers[id_] for id_ in ids]
         return numbers, unfamiliar
@@ -107,10 +107,11 @@ class Entities(Table):
                 self.by_language = enlarged(used, len(self.id))
         return self.languages.index(language)
 
-    def release(self, rows: Array) -> None:
-        for number in rows.tolist():
-            del self.numbers[self.id[number]], self._by_label[self.label[number]]
-        super().release(rows)
+    def detach(self, numbers: Array) -> None:
+        """Make entities unknown. One that comes back gets a new number."""
+        for id_, label in zip(self.id[numbers], self.label[numbers], strict=True):
+            del self.numbers[id_], self._by_label[label]
+        self.totals[numbers] = self.changed[numbers] = self.fresh[numbers] = 0
 
     def has_mentions(self, numbers: Array) -> Array:
         return np.asarray(self.totals[numbers, :, Total.ARTICLES].any(axis=1))

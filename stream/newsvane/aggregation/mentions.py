@@ -109,9 +109,9 @@ class Mentions(Table):
             self._promote(copies, originals)
             yield
 
-    def forget(self, entities: Array) -> Iterator[None]:
-        """In short steps, remove the mentions of the marked entities, leaving their counters as they are."""
-        for rows in self._steps(lambda block: entities.take(self.entity[block])):
+    def forget(self) -> Iterator[None]:
+        """In short steps, remove the mentions of the entities that are leaving."""
+        for rows in self._steps(lambda block: self._entities.leaving.take(self.entity[block])):
             self._remove(rows)
             yield
 

@@ -85,10 +85,10 @@ class State:
         if len(expired):
             articles.outlets.keep_only(articles.outlet[: articles.end])
 
-    def forget(self, entities: Array) -> Iterator[None]:
-        """Remove the marked entities, in short steps. Nothing may be inserted in between."""
-        yield from self.mentions.forget(entities)
-        numbers = np.flatnonzero(entities)
+    def forget(self) -> Iterator[None]:
+        """Remove the entities that are leaving, in short steps. Rows may be inserted in between."""
+        yield from self.mentions.forget()
+        numbers = np.flatnonzero(self.entities.leaving)
         for start in range(0, len(numbers), _STEP_ENTITIES):
             self.entities.release(numbers[start : start + _STEP_ENTITIES])
             yield

@@ -33,14 +33,15 @@ class Store:
         self.windows = Windows(settings.windows)
         self.watch = Alerts(settings)
         self._state = State(self.windows, now)
-        self._steps: Iterator[None] | None = None  # what is left of moving the edges or dropping partitions
+        self._moving: Iterator[None] | None = None  # the steps that are left of `State.move`
+        self._forgetting: Iterator[None] = iter(())
         self._restored: list[Rows] = []
         self._restored_rows = 0
         self._turn = 0
 
     def __len__(self) -> int:
         """The number of entities."""
-        return len(self.state.entities)
+        return len(self.state.entities.numbers)
 
     def __contains__(self, entity_id: str) -> bool:
         return entity_id in self.state.entities.numbers
@@ -82,17 +83,20 @@ class Store:
     def advance(self, now: float) -> bool:
         """Move the windows, a few milliseconds of work at a time. Call it until it returns True.
 
-        Every other call that changes the store first finishes what is left, in one go.
+        `add`, `restore`, `changed`, `drop` and `alerts` first finish a move that has begun, in one go. That
+        takes seconds if much of the state crosses an edge at once, so on an event loop call this before them.
         """
         state = self.state
         state.now = max(state.now, now)
-        if self._steps is None:
+        if self._moving is None:
+            if next(self._forgetting, True) is None:
+                return False
             clock = self.windows.floor(state.now)
             if clock == state.clock:
                 return True
-            self._steps = state.move(clock)
-        if next(self._steps, True):
-            self._steps = None
+            self._moving = state.move(clock)
+        if next(self._moving, True):
+            self._moving = None
         return False
 
     def changed(self, limit: int | None = None) -> list[tuple[str, bytes | None]]:
@@ -111,9 +115,10 @@ class Store:
         silent, numbers = numbers[is_silent], numbers[~is_silent]
         changes: list[tuple[str, bytes | None]] = [(id_, None) for id_ in entities.id[silent]]
         changes += zip(entities.id[numbers], encoded_records(state, numbers, self.settings), strict=True)
+        entities.detach(silent)
         entities.release(silent)
         if len(silent) and not len(entities):
-            self._state = State(self.windows, state.now)  # tables reuse their memory but never shrink
+            self._start_afresh()
         return changes
 
     def expired(self, key: str) -> bool:
@@ -121,13 +126,16 @@ class Store:
         return int(key.partition("/")[0]) < self.windows.horizon(self._state.clock)
 
     def drop(self, revoked: Collection[int], partitions: int) -> None:
-        """Forget the entities of these partitions, without tombstones. `advance` does the work."""
-        state = self._settled()
-        leaving = state.entities.held & np.isin(state.entities.shard % partitions, list(revoked))
-        if np.count_nonzero(leaving) == len(state.entities):
-            self._state = State(self.windows, state.now)
-        elif leaving.any():
-            self._steps = state.forget(leaving)
+        """Forget the entities of these partitions, without tombstones. `advance` frees their memory."""
+        entities = self._settled().entities
+        numbers = np.fromiter(entities.numbers.values(), np.intp)
+        leaving = numbers[np.isin(entities.shard[numbers] % partitions, list(revoked))]
+        if len(leaving) == len(numbers):
+            self._start_afresh()
+        elif len(leaving):
+            entities.detach(leaving)
+            entities.leaving[leaving] = True
+            self._forgetting = self._state.forget()
 
     def alerts(self, live: bool = True) -> list[tuple[str, bytes]]:
         """Entity id and JSON record of each new alert. Pass `live=False` while there is a backlog."""
@@ -140,10 +148,14 @@ class Store:
         """
         self.watch.restore(value)
 
+    def _start_afresh(self) -> None:
+        """Give the memory back: tables reuse theirs, but never shrink."""
+        self._state, self._forgetting = State(self.windows, self._state.now), iter(())
+
     def _finish(self) -> None:
-        for _ in self._steps or ():
+        for _ in self._moving or ():
             pass
-        self._steps = None
+        self._moving = None
 
     def _settled(self) -> State:
         self._finish()

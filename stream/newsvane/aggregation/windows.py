@@ -12,6 +12,7 @@ from newsvane.records import Article
 STEPS = 12
 POINTS = STEPS + 1  # of a trend: a window starts and ends part of the way through a step
 MAX_WINDOWS = 8
+_MAX_YEARS = 1000
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
@@ -20,7 +21,9 @@ def parse_duration(text: str) -> int:
     match = re.fullmatch(r"([0-9]{1,6})\s*([smhdw])", text.strip().lower())
     if not match or not int(match[1]):
         raise NewsvaneError(f"{text.strip()!r} is not a duration: write it like 90s, 15m, 24h, 7d or 2w")
-    return int(match[1]) * _UNITS[match[2]] * 1000
+    if (seconds := int(match[1]) * _UNITS[match[2]]) > _MAX_YEARS * 366 * _UNITS["d"]:
+        raise NewsvaneError(f"{text.strip()} is too long: the limit is {_MAX_YEARS:,} years")
+    return seconds * 1000
 
 
 class Windows:

@@ -52,14 +52,14 @@ export function entityPage(parameters, choose, id) {
 
 function overview({ record, window, trend }, windows) {
   const counts = record.windows[window];
-  const [low, high] = counts.interval.map(percent);
+  const [low, high] = counts.interval;
   return [
     h("div", { class: "heading" },
       h("h1", {}, h("bdi", {}, record.name)), badge(counts.polarity), h("small", {}, record.type), windows),
     h("div", { class: "figures" },
       figure(h("span", { class: counts.polarity }, signed(counts.score)),
         `score: ${number(counts.positive)} positive, ${number(counts.negative)} negative`),
-      figure(counts.positive + counts.negative ? `${low}–${high}` : "–", "positive share, 95% interval"),
+      figure(counts.positive + counts.negative ? `${Math.round(100 * low)}–${percent(high)}` : "–", "positive share, 95% interval"),
       figure(number(counts.articles),
         `articles; ${counted(counts.sources, "source")}, ${counted(counts.copies, "copy", "copies")}`),
       figure(percent(counts.subjectivity), "subjectivity")),
