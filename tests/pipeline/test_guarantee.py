@@ -2,6 +2,7 @@
 
 import signal
 
+import orjson
 from msgspec.structs import replace
 
 from newsvane.kafka.local import LocalKafka
@@ -31,6 +32,7 @@ def add_blindly(self, rows):
     return add(self, type(rows)(mentions, articles, rows.shards, rows.entities, rows.outlets))
 Store.add = add_blindly
 """
+NO_ALLOWANCE = "from newsvane.pipeline import tables; tables.ALLOWANCE, tables.SAVE_EVERY_S = 0, 3600"
 
 
 def test_two_workers_agree_with_report_through_every_fault(settings, tmp_path):
@@ -109,6 +111,33 @@ def test_a_worker_that_wakes_from_a_freeze_leaves_no_stale_record(stream):
     frozen.process.send_signal(signal.SIGCONT)
     stream.wait_shared(frozen, other)
     assert not stream.differences(stream.report(articles))
+
+
+def test_a_trickle_is_saved_in_few_records_and_survives_a_crash(stream):
+    articles = make_articles(40)
+    worker = stream.start_worker(NO_ALLOWANCE).wait_ready()
+    stream.send(articles[:10])
+    stream.drain()
+    saved = len(stream.read(stream.topics.ledger))
+    for sent in (20, 30, 40):
+        stream.send(articles[sent - 10 : sent])
+        wait_until(lambda sent=sent: worker.metric("table_mentions") == 5 * sent, "the rows")
+    expected = stream.report(articles)
+    assert not stream.differences(expected)
+    worker.kill()
+    assert len(stream.read(stream.topics.ledger)) == saved
+    published = {(record.partition, record.offset) for record in stream.read(stream.topics.sentiment)}
+
+    worker = stream.start_worker()
+    stream.drain()
+    assert worker.stop() == 0
+    since = [
+        one for one in stream.read(stream.topics.sentiment) if (one.partition, one.offset) not in published
+    ]
+    assert since
+    assert all(orjson.loads(one.value)["windows"] == expected[one.key.decode()] for one in since), (
+        "none went back"
+    )
 
 
 def test_the_owner_undoes_what_a_former_owner_publishes(stream):

@@ -191,3 +191,11 @@ def test_any_worker_answers_for_every_entity_with_its_evidence(stream):
     assert not stream.differences(expected)
     assert all(worker.metric("articles_total") and worker.metric("table_entities") for worker in workers)
     assert all(worker.metric("feeds", state="failing") == 1 for worker in workers)
+
+    for worker in workers:
+        ranking = orjson.loads(worker.get("/api/entities")[1])
+        assert (ranking["total"], ranking["partial"]) == (len(expected), False)
+        for entity in sorted(expected)[:8]:
+            mentions = orjson.loads(worker.get(f"/api/entities/{entity}/mentions")[1])["mentions"]
+            assert mentions
+            assert all(one["quote"]["sentence"].lower().startswith(entity) for one in mentions)

@@ -10,7 +10,7 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,7 +50,7 @@ class Chunk:
     on_done: Callable[["Chunk"], None]
 
     def done(self) -> None:
-        """Allow the commit. Call it in the order of arrival, once Kafka has all that came of the chunk."""
+        """Allow the commit. Call it in the order of arrival, once Kafka has what the agent sent."""
         self.on_done(self)
 
 
@@ -169,9 +169,11 @@ class Consumer(consumer.Consumer):
         self._chunk_done.clear()
         await self._chunk_done.wait()
 
-    async def commit(self, *_: Any, **__: Any) -> bool:
+    async def commit(self, *_: Any, last: bool = False, **__: Any) -> bool:
         """Commit the chunks that are done. Faust would commit whatever an agent has merely seen."""
         offsets = dict(self._finished)
+        unsaved = await self.app.before_commit(last)
+        offsets = {partition: end for partition, end in offsets.items() if partition.topic not in unsaved}
         if not offsets:
             return False
         try:
@@ -188,7 +190,7 @@ class Consumer(consumer.Consumer):
         await self.app.tables.recovery.end_term()
         while self._in_hand:
             await self._next_done()
-        await self.commit()
+        await self.commit(last=True)
         self._finished.clear()
 
     async def waiting(self, partition: TopicPartition, end: int) -> int:
@@ -307,11 +309,13 @@ class Tables(manager.TableManager):
 class App(faust.App):
     """A Faust app on this transport. `connection` holds aiokafka's arguments.
 
-    `while_serving` runs from the end of each recovery until the next rebalance cancels it.
+    `before_commit` may save state, and must for the last commit before a rebalance; it names the topics whose
+    chunks are not saved yet. `while_serving` runs from the end of each recovery until the next rebalance cancels it.
     """
 
     consumer: Consumer
     producer: Producer
+    before_commit: Callable[[bool], Awaitable[Collection[str]]]
     before_recovery: Callable[[], None]
     while_serving: Callable[[dict[TopicPartition, int]], Awaitable[None]]
 

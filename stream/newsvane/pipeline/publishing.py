@@ -34,6 +34,7 @@ class Publisher:
         self.lag: Counter[str] = Counter()
         self._polled_at = self._idle_at = time.monotonic()
         self._backlog_at = -math.inf
+        self._replay: dict[TopicPartition, int] = {}
 
     def trouble(self) -> str | None:
         """Why this worker is not ready."""
@@ -52,6 +53,7 @@ class Publisher:
     async def run(self, ends: Mapping[TopicPartition, int]) -> None:
         """Serve until cancelled. `ends` are those of the partitions at recovery."""
         self._polled_at = self._idle_at = time.monotonic()
+        self._replay = {own: end for own, end in ends.items() if own.topic == self._state.source}
         await self._measure_lag(ends, tolerated=0)
         while True:
             started = time.monotonic()
@@ -70,6 +72,10 @@ class Publisher:
         state, store = self._state, self._state.store
         while not store.advance(time.time()):  # noqa: ASYNC110
             await asyncio.sleep(0)
+        # The last owner may have published rows that it had not saved, and counts must not go back.
+        if any([await self._app.consumer.waiting(*partition) for partition in self._replay.items()]):
+            return
+        self._replay = {}
         arrivals, self._stages.unpublished = self._stages.unpublished, []
         await self._write(list(state.corrections()))
         deadline = time.monotonic() + 1

@@ -1,4 +1,4 @@
-"""What each agent does with a chunk. A stage returns only when Kafka has everything that it produced."""
+"""What each agent does with a chunk. A stage returns only when Kafka has everything that it sent."""
 
 import asyncio
 import time
@@ -87,15 +87,10 @@ class Stages:
 
     async def aggregate(self, records: list[ConsumerRecord]) -> None:
         for part in _slices(records, lambda record: record.serialized_value_size):
-            added = self._state.store.add(Rows.concatenate([Rows.unpack(record.value) for record in part]))
+            rows = Rows.concatenate([Rows.unpack(record.value) for record in part])
+            self._metrics.copies.inc(await self._state.add(rows))
             self.unpublished += {float(record.key) for record in part}
-            await self._state.ledger.write(
-                {
-                    partition: [(key.encode(), value) for key, value in rows.ledger()]
-                    for partition, rows in added.rows.split(self._state.partitions)
-                }
-            )
-            self._metrics.copies.inc(added.copies)
+            await asyncio.sleep(0)
 
     def _scan(
         self, arrivals: Sequence[Arrival], language: str, rejections: Rejections

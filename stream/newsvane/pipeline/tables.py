@@ -1,5 +1,8 @@
 """The Faust tables. All three are views of one aggregation `Store`, and none keeps a copy of its values."""
 
+import asyncio
+import math
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, cast
@@ -9,13 +12,19 @@ from aiokafka import ConsumerRecord
 from faust.stores import memory
 from faust.types import TP
 
-from newsvane.aggregation.rows import partition_of
+from newsvane.aggregation.rows import Rows, partition_of
 from newsvane.aggregation.store import Store
 from newsvane.kafka.delivery import Record
 from newsvane.kafka.topics import Topics
 from newsvane.pipeline.driver import App
 
 Apply = Callable[[Sequence[ConsumerRecord]], None]
+
+# A recovery pays by the record, and a week's trickle would leave millions. So few rows wait for more,
+# once a small allowance is spent. Until they are saved, their input is not committed.
+ENOUGH_ROWS = 2000
+SAVE_EVERY_S = 10
+ALLOWANCE = 60
 
 
 class Changelog(memory.Store[bytes, bytes]):
@@ -51,11 +60,42 @@ class State:
     def __init__(self, app: App, topics: Topics, store: Store, partitions: int) -> None:
         self.store, self.partitions = store, partitions
         self.owned: set[int] = set()
+        self.source = topics.rows
+        self._unsaved: list[Rows] = []
+        self._saving = asyncio.Lock()
+        self._save_at = -math.inf
         # Entities whose last record in Kafka is not this worker's, and whether it is a tombstone.
         self._doubtful: dict[bytes, bool] = {}
         self.ledger = _table(app, topics.ledger, self._restore_rows)
         self.sentiment = _table(app, topics.sentiment, self._doubt)
         self.alerts = _table(app, topics.alerts, self._restore_alerts)
+
+    async def add(self, rows: Rows) -> int:
+        """Count the new rows, and return how many of them are copies."""
+        async with self._saving:  # if the ledger cannot be written, the input waits
+            added = self.store.add(rows)
+            if len(added.rows):
+                self._unsaved.append(added.rows)
+        return added.copies
+
+    async def save(self, at_once: bool) -> list[str]:
+        """Write the new rows to the ledger, or else name the topic that must not be committed yet."""
+        async with self._saving:
+            if not self._unsaved:
+                return []
+            if not at_once and sum(map(len, self._unsaved)) < ENOUGH_ROWS:
+                if (now := time.monotonic()) < self._save_at:
+                    return [self.source]
+                self._save_at = max(self._save_at, now - ALLOWANCE * SAVE_EVERY_S) + SAVE_EVERY_S
+            parts = Rows.concatenate(self._unsaved).split(self.partitions)
+            await self.ledger.write(
+                {
+                    partition: [(key.encode(), value) for key, value in rows.ledger()]
+                    for partition, rows in parts
+                }
+            )
+            self._unsaved = []
+            return []
 
     def own(self, partitions: set[int]) -> None:
         if revoked := self.owned - partitions:

@@ -94,6 +94,7 @@ class Worker:
         self._stages = Stages(settings, counts, app.producer, self._analyzers, self._state, metrics)
         self._publisher = Publisher(app, self._state, self._stages, metrics)
         add_agents(app, topics, self._stages, metrics)
+        app.before_commit = self._state.save
         app.before_recovery, app.while_serving = self._take_partitions, self._serve
 
     def _take_partitions(self) -> None:
