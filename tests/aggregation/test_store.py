@@ -3,9 +3,11 @@
 import gc
 import weakref
 
+import msgspec
 import pytest
 
 from newsvane.aggregation.queries import Queries
+from newsvane.aggregation.records import EntityRecord
 from newsvane.aggregation.rows import MAX_PACKED_BYTES, Rows, partition_of
 from newsvane.aggregation.store import Store
 from newsvane.aggregation.windows import Windows
@@ -112,7 +114,8 @@ def test_a_partition_can_come_back_while_it_is_being_forgotten(steps):
     store = Store(Settings(), NOW)
     rows = rows_of(*(Item(id_, NOW, tuple(f"E{n}-" for n in range(9)), title="E1+ E2+ E3+") for id_ in "ab"))
     ledgers = {partition: part.ledger() for partition, part in store.add(rows).rows.split(3)}
-    before, mentions = publish(store, {}), store.mentions
+    twin = Store(Settings(), NOW + 2 * HOUR)
+    twin.add(rows)
     for partition in (0, 1):
         store.drop([partition], 3)
         assert 0 < len(store) < 9
@@ -120,9 +123,9 @@ def test_a_partition_can_come_back_while_it_is_being_forgotten(steps):
             store.advance(NOW)
         for _, value in ledgers[partition]:
             store.restore(value)
-    advance(store, NOW + HOUR)
-    assert publish(store, {}) == before
-    assert store.mentions == mentions
+    advance(store, NOW + 2 * HOUR)
+    assert publish(store, {}) == publish(twin, {})
+    assert store.mentions == twin.mentions
 
 
 def test_a_limit_gives_every_entity_its_turn():
@@ -165,6 +168,15 @@ def test_a_huge_article_is_packed_under_the_limit_and_counted_in_full():
     for value in values + values:
         store.add(Rows.unpack(value))
     assert has(publish(store, {})["norvia"]["windows"]["1h"], negative=90_000, positive=2, articles=1)
+
+
+def test_a_record_is_what_its_type_would_encode():
+    store = Store(Settings(), NOW)
+    store.add(
+        rows_of(Item("a", NOW, (*(f"Norvia- {n}" for n in range(1200)), 'Ж"\\=', "Acme+"), language="ü"))
+    )
+    for _, value in store.changed():
+        assert msgspec.json.encode(msgspec.json.decode(value, type=EntityRecord)) == value
 
 
 def test_the_stored_format_does_not_drift():

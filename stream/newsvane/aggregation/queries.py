@@ -191,7 +191,8 @@ def _largest(values: Array, count: int, ties: Array) -> Array:
     """The indexes of the largest values, in order. Among equals, the lesser of `ties` is first."""
     least = np.partition(values, -count)[-count] if len(values) > count else values.min(initial=0)
     contenders = (values >= least).nonzero()[0]
-    return contenders.take(np.lexsort((ties[contenders], -values[contenders]))[:count])
+    largest: Array = contenders[np.lexsort((ties[contenders], -values[contenders]))[:count]]
+    return largest
 
 
 def _split(keys: Array, counts: Array) -> list[Part]:

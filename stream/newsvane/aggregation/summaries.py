@@ -90,7 +90,7 @@ def _counts(positive: Array, negative: Array, neutral: Array) -> Iterator[Array]
 
 
 def _whole(template: str, values: Array) -> Array:
-    pieces = _ready_made(template, 1).take(values + _READY, mode="clip")
+    pieces: Array = _ready_made(template, 1).take(values + _READY, mode="clip")
     large = np.abs(values) > _READY
     if large.any():
         pieces[large] = np.array([template % value for value in values[large].tolist()], object)

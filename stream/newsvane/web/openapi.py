@@ -45,7 +45,7 @@ def _operation(route: Route, answer: object, failure: object) -> dict[str, Any]:
     parameters = [{"name": name, "in": "query", "schema": schema} for name, schema in fields.items()]
     if "{id}" in route.path:
         parameters.insert(0, {"name": "id", "in": "path", "required": True, "schema": {"type": "string"}})
-    operation = {
+    operation: dict[str, Any] = {
         "operationId": route.handle.__name__,
         "summary": route.handle.__doc__,
         "parameters": parameters,
