@@ -8,7 +8,6 @@ picks, and passes if every entity's windows equal those of `newsvane report`.
 
 import argparse
 import json
-import logging
 import random
 import signal
 import statistics
@@ -178,7 +177,6 @@ def main():
     parser.add_argument("--runs", type=int, default=30)
     parser.add_argument("--first-seed", type=int, default=0)
     args = parser.parse_args()
-    logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # our own producer meets the faults too
     seeds, results = range(args.first_seed, args.first_seed + args.runs), []
     for size in sorted({plan(seed)[0] for seed in seeds}):
         with ExitStack() as stack:

@@ -69,6 +69,7 @@ def test_two_workers_agree_with_report_through_every_fault(settings, tmp_path):
         # a broker restart under load
         stream.send(next(parts))
         kafka.stop(signal.SIGKILL)
+        wait_until(lambda: not third.ready(), "the worker to notice", interval_s=0.5)
         kafka.start()
         stream.drain()
         expected = stream.report(articles)

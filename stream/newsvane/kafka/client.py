@@ -3,17 +3,22 @@
 import asyncio
 import logging
 import ssl
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
-from aiokafka.errors import KafkaError
+from aiokafka.errors import KafkaError, KafkaTimeoutError
 
 from newsvane.errors import NewsvaneError
 from newsvane.settings import Settings
 
 Client = TypeVar("Client")
+Answer = TypeVar("Answer")
 CONNECT_TIMEOUT_S = 20
+
+# It logs every retry as an error, which Python would print although nobody asked for logs.
+logging.getLogger("aiokafka").addHandler(logging.NullHandler())
 
 
 def address(settings: Settings) -> str:
@@ -54,6 +59,18 @@ def _tls_context(settings: Settings) -> ssl.SSLContext:
         files = ", ".join(filter(None, [settings.tls_ca, settings.tls_cert, settings.tls_key]))
         raise NewsvaneError(f"cannot read {files} as PEM without a passphrase: {error.strerror}") from None
     return context
+
+
+async def retrying(request: Callable[[], Awaitable[Answer]], patience_s: float = CONNECT_TIMEOUT_S) -> Answer:
+    """Repeat a request while its errors are those of a broker that restarts or has just been lost."""
+    deadline = time.monotonic() + patience_s
+    while True:
+        try:
+            return await request()
+        except KafkaError as error:
+            if not (error.retriable or isinstance(error, KafkaTimeoutError)) or time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(0.3)
 
 
 @asynccontextmanager

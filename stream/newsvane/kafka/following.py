@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 
-from newsvane.kafka.client import connected
+from newsvane.kafka.client import connected, retrying
 from newsvane.kafka.topics import partition_counts
 from newsvane.settings import Settings
 
@@ -16,7 +16,7 @@ Changes = dict[bytes, bytes | None]  # the latest value of each key; None is a t
 async def follow(settings: Settings, topic: str) -> AsyncGenerator[Changes, None]:
     """Yield the state, even if empty, and then each batch of changes. A missing topic is empty."""
     async with connected(AIOKafkaAdminClient, settings) as admin:
-        while not (count := (await partition_counts(admin)).get(topic)):
+        while not (count := (await retrying(lambda: partition_counts(admin))).get(topic)):
             yield {}
             await asyncio.sleep(0.5)
     options = {"auto_offset_reset": "earliest", "fetch_max_wait_ms": 5000}

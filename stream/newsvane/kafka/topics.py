@@ -11,7 +11,7 @@ from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
 
 from newsvane.aggregation.windows import Windows
 from newsvane.errors import NewsvaneError
-from newsvane.kafka.client import connected
+from newsvane.kafka.client import connected, retrying
 from newsvane.settings import Settings
 
 MAX_MESSAGE_BYTES = 8_000_000
@@ -76,17 +76,23 @@ async def ensure_topics(settings: Settings, only: Collection[str] | None = None)
     wanted = {name: spec for name, spec in specs(settings).items() if only is None or name in only}
     async with connected(AIOKafkaAdminClient, settings) as admin:
         try:
-            # Before anything is created, so that the advice in a refusal can still be followed.
-            found = await partition_counts(admin)
-            for name in [name for name in wanted if found.get(name)]:
-                _check_partitions(name, wanted[name], found[name])
-                await _check_config(admin, name, wanted[name], settings.alter_topics)
-            partitions = await _create(admin, wanted, settings)
-            for name in wanted.keys() - found.keys():  # another client may have been quicker
-                _check_partitions(name, wanted[name], partitions[name])
-                await _check_config(admin, name, wanted[name], settings.alter_topics)
+            return await retrying(lambda: _ensure(admin, wanted, settings))
         except KafkaError as error:
             raise NewsvaneError(f"Kafka did not let the topics be checked: {error}") from None
+
+
+async def _ensure(admin: Any, wanted: dict[str, Spec], settings: Settings) -> dict[str, int]:
+    async def check(names: Collection[str], partitions: dict[str, int]) -> None:
+        for name in names:
+            _check_partitions(name, wanted[name], partitions[name])
+            await _check_config(admin, name, wanted[name], settings.alter_topics)
+
+    # Before anything is created, so that the advice in a refusal can still be followed.
+    found = await partition_counts(admin)
+    present = [name for name in wanted if found.get(name)]
+    await check(present, found)
+    partitions = await _create(admin, wanted, settings)
+    await check(wanted.keys() - present, partitions)  # another client may have been quicker
     return partitions
 
 
@@ -135,12 +141,10 @@ def _check_partitions(name: str, spec: Spec, partitions: int) -> None:
 
 
 async def _check_config(admin: Any, name: str, spec: Spec, alter: bool) -> None:
-    for _ in range(ATTEMPTS):  # the broker that answers may not know a new topic yet
-        [response] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, name)])
-        [(code, message, _, _, entries)] = response.resources
-        if not code or not for_code(code).retriable:
-            break
-        await asyncio.sleep(0.2)
+    [response] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, name)])
+    [(code, message, _, _, entries)] = response.resources
+    if code and for_code(code).retriable:  # the broker that answered does not know a new topic yet
+        raise for_code(code)(name)
     if code:
         raise NewsvaneError(f"cannot read the settings of topic {name}: {message or for_code(code).__name__}")
     actual = {key: value for key, value, *_ in entries}

@@ -7,7 +7,7 @@ driver's thread would fight the analyzer for the interpreter lock.
 """
 
 import asyncio
-import logging
+import math
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
@@ -28,9 +28,8 @@ from faust.tables import manager, recovery
 from faust.transport import base, consumer, producer
 from faust.types import TP, ConsumerMessage
 
-from newsvane.kafka.delivery import PRODUCER_OPTIONS, Record, deliver, passing
-
-logger = logging.getLogger("newsvane.kafka")  # Faust's services take this module's own
+from newsvane.kafka.client import retrying
+from newsvane.kafka.delivery import PRODUCER_OPTIONS, Record, deliver
 
 # Each round of fetching has a fixed cost in every agent, so a live feed is left to gather for this long.
 ROUND_S = 0.1
@@ -200,14 +199,7 @@ class Consumer(consumer.Consumer):
         return max(0, end - next(unfinished, position))
 
     async def end_offsets(self) -> dict[TopicPartition, int]:
-        while True:
-            try:
-                return dict(await self.kafka.end_offsets(list(self.kafka.assignment())))
-            except KafkaError as error:
-                if not passing(error):
-                    raise
-                logger.warning("waiting for Kafka: %s", error)
-                await asyncio.sleep(0.5)
+        return dict(await retrying(lambda: self.kafka.end_offsets(list(self.kafka.assignment())), math.inf))
 
     async def catch_up(self, topic: str, ends: Mapping[TopicPartition, int]) -> None:
         """Read a changelog from where its table stands up to `ends`. Nothing may write to it meanwhile."""
@@ -309,8 +301,8 @@ class Tables(manager.TableManager):
 class App(faust.App):
     """A Faust app on this transport. `connection` holds aiokafka's arguments.
 
-    `before_commit` may save state, and must for the last commit before a rebalance; it names the topics whose
-    chunks are not saved yet. `while_serving` runs from the end of each recovery until the next rebalance cancels it.
+    `before_commit` may save state, and must before the last commit of an assignment; it names the topics
+    whose chunks are not saved yet. `while_serving` runs from each recovery until a rebalance cancels it.
     """
 
     consumer: Consumer

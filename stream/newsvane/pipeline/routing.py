@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from zlib import crc32
 
 import msgspec
-import orjson
 from aiokafka import ConsumerRecord
 
 from newsvane.analyzer import Analyzer
@@ -15,6 +14,7 @@ from newsvane.articles import decode_article
 from newsvane.errors import NewsvaneError, Rejected
 from newsvane.kafka.delivery import Record
 from newsvane.records import Article
+from newsvane.web.schemas import Rejection
 
 logger = logging.getLogger(__name__)
 
@@ -66,16 +66,10 @@ class Rejections:
             # Our own fault, but one that would come back with this record after every restart.
             logger.error("cannot process %s:%d:%d", self.source, partition, offset, exc_info=error)
             error = Rejected("invalid", f"the record could not be processed: {error!r}")
-        record = {
-            "schema": 1,
-            "reason": error.reason,
-            "message": str(error)[:EXCERPT_BYTES].encode(errors="replace").decode(),
-            "topic": self.source,
-            "partition": partition,
-            "offset": offset,
-            "excerpt": None if value is None else value[:EXCERPT_BYTES].decode(errors="replace"),
-        }
-        self.records.append((f"{partition}:{offset}".encode(), orjson.dumps(record)))
+        message = str(error)[:EXCERPT_BYTES].encode(errors="replace").decode()
+        excerpt = None if value is None else value[:EXCERPT_BYTES].decode(errors="replace")
+        record = Rejection(1, error.reason, message, self.source, partition, offset, excerpt)
+        self.records.append((f"{partition}:{offset}".encode(), msgspec.json.encode(record)))
         self.reasons[error.reason] += 1
 
 
