@@ -1,0 +1,1 @@
+"""Measurements of Newsvane and its peers. `python -m benchmarks --help` lists them."""
