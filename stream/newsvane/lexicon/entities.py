@@ -12,7 +12,7 @@ from newsvane.lexicon.read import MAX_TERM_LENGTH
 from newsvane.lexicon.tables import TableError, alternatives, read_table
 from newsvane.records import Entity, EntityType
 
-_TYPES: dict[str, EntityType] = {
+TYPES: dict[str, EntityType] = {
     **dict.fromkeys(("person", "people", "per"), "person"),
     **dict.fromkeys(("organization", "organisation", "org", "company"), "organization"),
     "country": "country",
@@ -42,19 +42,19 @@ def read_entities(path: Path) -> dict[str, EntityRow]:
         name, kind = " ".join(row["name"].split()), row.get("type", "").lower()
         if not _HAS_WORD.search(name):
             raise TableError(path, line, "the row has no name")
-        if kind and kind not in _TYPES:
+        if kind and kind not in TYPES:
             raise TableError(
                 path, line, f"the type {kind!r} is none of: person, organization, country, concept"
             )
         identifier = row.get("id") or entity_id(name)
         entity = entities.get(identifier)
         if entity is None:
-            entity = entities[identifier] = EntityRow(identifier, name, _TYPES.get(kind), {})
-        elif kind and entity.type not in (None, _TYPES[kind]):
+            entity = entities[identifier] = EntityRow(identifier, name, TYPES.get(kind), {})
+        elif kind and entity.type not in (None, TYPES[kind]):
             raise TableError(
                 path, line, f"the id {identifier!r} stands above with another type: give each its own"
             )
-        entity.type = entity.type or _TYPES.get(kind)
+        entity.type = entity.type or TYPES.get(kind)
         for language, cell in (ANY_LANGUAGE, name), *((columns[c], row[c]) for c in columns if row[c]):
             if ";" in cell and "|" not in cell and cell is not name:
                 cell = cell.replace(";", "|")
