@@ -88,6 +88,12 @@ def test_steady_coverage_raises_none(profile, signs):
     assert desk.alerts == []
 
 
+def test_busy_coverage_raises_none_while_its_baseline_forms():
+    desk = Desk()
+    desk.burst("=", 150)
+    assert desk.alerts == []
+
+
 @pytest.mark.parametrize("own_headline", [False, True])
 def test_ten_wire_copies_raise_none(own_headline):
     desk = Desk().history()

@@ -145,7 +145,7 @@ class Alerts:
         start = np.maximum(state.entities.since[numbers], state.windows.horizon(state.clock))
         recent = _Coverage.of(totals[..., 0], np.full(len(numbers), span / _HOUR))
         baseline = _Coverage.of(
-            whole - recent.totals, np.maximum(state.now * 1000 - span - start, span) / _HOUR
+            whole - recent.totals, np.maximum(state.now * 1000 - span - start, state.windows.tick) / _HOUR
         )
 
         enough = np.minimum(recent.articles, baseline.articles) >= self._settings.alert_articles
@@ -163,6 +163,7 @@ class Alerts:
             2 * (np.sqrt(recent.articles) - np.sqrt(expected)) / np.sqrt(1 + recent.hours / baseline.hours)
         )
         surged = enough & (recent.articles >= VOLUME_FACTOR * expected) & (excess >= STANDARD_ERRORS)
+        surged &= baseline.hours >= recent.hours  # a shorter baseline has no rate to speak of
 
         now, before, leaning = (self._lean(totals) for totals in (recent.totals, baseline.totals, whole))
         turned = shifted & (now == np.sign(shift)) & (now != before)
