@@ -39,6 +39,10 @@ class Vocabulary:
         words = self._sorted
         return words[bisect_left(words, stem) : bisect_left(words, stem + "\U0010ffff")]
 
+    def lemma(self, word: str) -> str:
+        """For a few words; `lemmas` is the faster for many."""
+        return folded([lemma(self.spelling.get(word, word), self.language)])[0]
+
     @cached_property
     def lemmas(self) -> dict[str, str]:
         """By folded word, and folded."""

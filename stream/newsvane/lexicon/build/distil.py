@@ -16,8 +16,8 @@ from newsvane.analysis.arrays import Floats
 from newsvane.analysis.lexicon import Classifier
 from newsvane.lexicon.build.features import LENGTH_POWER, QUOTED, Features
 
-# The spread expected of each part. Chosen by training on English and testing on Italian, and the reverse.
-_KIND_SCALE, _VECTOR_SCALE, _OWN_SCALE = 1.5, 0.09, 1.0
+# The spread expected of each part. Chosen by cross-validation on NewsSD, like the other parameters.
+_KIND_SCALE, _VECTOR_SCALE, _OWN_SCALE = 2.0, 0.12, 1.0
 _ITERATIONS = 150
 
 

@@ -13,8 +13,8 @@ from newsvane.lexicon.sentences import Bag
 from newsvane.lexicon.terms import TermIndex, folded
 from newsvane.lexicon.vocabulary import Vocabulary
 
-QUOTED = 0.3
-LENGTH_POWER = 0.4
+QUOTED = 0.1
+LENGTH_POWER = 0.5
 
 _FREQUENT_TERMS = 8000
 _WHOLE_WORDS = 300  # the most frequent are function words, whose forms differ in what they tell
@@ -72,7 +72,7 @@ class Features:
 
 
 def _typical_words(listed: list[str], vocabulary: Vocabulary, prefixes: list[str]) -> dict[str, str]:
-    """The listed terms and a term for each other frequent word, each with the most frequent word it takes."""
+    """A term for each frequent word, and the listed stems, each with the most frequent word it takes."""
     index = TermIndex(dict.fromkeys(listed), prefixes)
     words: dict[str, str] = {}
     for rank, word in enumerate(vocabulary.frequency):
@@ -80,4 +80,4 @@ def _typical_words(listed: list[str], vocabulary: Vocabulary, prefixes: list[str
             words.setdefault(term, word)
         elif len(words) < _FREQUENT_TERMS:
             words.setdefault(word if len(word) < _STEM or rank < _WHOLE_WORDS else word[:_STEM] + "*", word)
-    return words | {term: term.rstrip("*") for term in listed if term not in words}
+    return words | {term: term.rstrip("*") for term in listed if term not in words and "*" in term}

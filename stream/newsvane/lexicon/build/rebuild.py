@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from newsvane.analysis.arrays import Floats
 from newsvane.evaluation.labelled import read_labelled
 from newsvane.lexicon.build import clues
@@ -34,7 +32,9 @@ _FREEDICT = {
     },
 }
 _PARALLEL = ("ntrex", "flores")
-_PARALLEL_COUNT = 0.5  # a sentence that the teacher labelled, against one that people did
+_COUNT = 0.5  # of a sentence against the prior; labels this noisy are not worth a whole observation
+# Every language calls this share of the parallel text subjective, the best in cross-validation on NewsSD.
+_SUBJECTIVE_SHARE = 0.2
 _OWN_LABELS = 0.3  # the share of ntrex-subjective.tsv in NTREX's labels; the rest is the teacher's
 _CLUE_PER_MILLION = 0.3
 
@@ -83,20 +83,17 @@ def rebuild_subjectivity(root: Path, data: Path, encode: Encode) -> Iterator[str
         return Sample(language, corpus, matrix, target, count)
 
     parallel = {
-        code: sample(code, "parallel", _parallel(data, code), projected, _PARALLEL_COUNT) for code in features
+        code: sample(code, "parallel", _parallel(data, code), projected, _COUNT) for code in features
     }
     gold = {
-        code: sample(code, f"NewsSD {code}", sentences, subjective * 1.0, balanced(subjective))
+        code: sample(code, f"NewsSD {code}", sentences, subjective * 1.0, _COUNT * balanced(subjective))
         for code, (sentences, subjective) in labelled.items()
     }
-    more = sample("en", "NewsMTSC", news, teacher.probabilities(news), _PARALLEL_COUNT)
+    more = sample("en", "NewsMTSC", news, teacher.probabilities(news), _COUNT)
     weights = fit_weights(features, [*parallel.values(), *gold.values(), more])
 
-    # English calls as much of NewsSD subjective as its labels do, and the others as much of the translations.
-    english = bias_for(gold["en"].matrix @ weights["en"], float(labelled["en"].subjective.mean()))
-    share = float(np.mean(parallel["en"].matrix @ weights["en"] + english > 0))
     for language, folder in _folders(root).items():
-        bias = bias_for(parallel[language].matrix @ weights[language], share)
+        bias = bias_for(parallel[language].matrix @ weights[language], _SUBJECTIVE_SHARE)
         classifier = classifier_of(features[language], weights[language], bias)
         write_classifier(folder / "subjectivity.tsv", classifier)
         yield f"{folder / 'subjectivity.tsv'}: {len(classifier.weights)} terms"
