@@ -71,9 +71,16 @@ class KafkaSink:
             ) from None
 
 
+def _unless_from_kafka(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Batches that we gave up on fail later, and would each print a traceback under our own message."""
+    if not isinstance(context.get("exception"), KafkaError):
+        loop.default_exception_handler(context)
+
+
 @asynccontextmanager
 async def kafka_sink(settings: Settings, patient: bool) -> AsyncIterator[KafkaSink]:
     """A patient sink waits for as long as Kafka is away."""
+    asyncio.get_running_loop().set_exception_handler(_unless_from_kafka)
     topics = Topics.of(settings)
     partitions = await ensure_topics(settings, only=(topics.articles, topics.feeds))
     async with connected(AIOKafkaAdminClient, settings) as admin:
