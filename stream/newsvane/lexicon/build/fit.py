@@ -34,9 +34,9 @@ _LEAST_STRENGTH = np.array([0.0, 0.25, 1.75])  # of a context word, a term of st
 class Penalties:
     """How firmly the fit keeps to the dictionary that it starts from."""
 
-    concept: float = 0.3  # on moving a concept's two weights together
-    side: float = 0.3  # on moving them apart
-    context: float = 2.0  # times as firm for a context word
+    concept: float = 0.8  # on moving a concept's two weights together
+    side: float = 0.8  # on moving them apart
+    context: float = 1.0  # times as firm for a context word
     profile: float = 20.0
 
 
@@ -79,7 +79,7 @@ class Problem:
         self.mention, self.cell = context.mention, 2 * concept + context.after
         self.times = np.minimum(np.column_stack(occasions(context)), dictionary.profile.reach).astype(float)
         self.negation = context.negated[context.term] * np.where(self.value[concept] < 0, 2, 1)
-        self.subjectivity = context.subjectivity - 0.5
+        self.fixed = 1 + dictionary.profile.subjective * (context.subjectivity - 0.5)
 
     def solve(self, training: Flags, penalties: Penalties) -> tuple[Floats, Profile, Floats]:
         """The weights (concept, side), the profile without new thresholds, and every mention's score."""
@@ -92,27 +92,27 @@ class Problem:
         importance = training * np.minimum(share, 5)
 
         logs = np.log(np.maximum([getattr(profile, name) for name in FACTORS], 0.01))
-        linear = [profile.negated_positive, profile.negated_negative, profile.subjective]
+        linear = [profile.negated_positive, profile.negated_negative]
         start = np.concatenate([logs, linear, np.ones(10), np.full(2 * sets, 0.6), self.prior.ravel()])
         cuts = np.cumsum([len(FACTORS), len(linear), 10, 2 * sets])
         least = _LEAST_STRENGTH[np.abs(self.level - 2)].repeat(2)
         sign = np.sign(self.value).repeat(2)
         low = np.concatenate(
-            [logs * 0 - 5, [-1.5, -1, -1], np.zeros(10 + 2 * sets), np.where(sign > 0, least, -12)]
+            [logs * 0 - 5, [-1.25, -1], np.zeros(10 + 2 * sets), np.where(sign > 0, least, -12)]
         )
-        high = [*np.log([_MOST[name] for name in FACTORS]), -0.5, -0.2, 2, *[3] * (10 + 2 * sets)]
+        high = [*np.log([_MOST[name] for name in FACTORS]), -0.5, -0.2, *[3] * (10 + 2 * sets)]
         high = np.concatenate([high, np.where(sign < 0, -least, 12)])
         firmness = penalties.profile * np.concatenate([[100], np.ones(cuts[2] - 1), np.full(2 * sets, 4)])
 
-        def scores(x: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-            logs, (positive, negative, subjective), _, _, weights = np.split(x, cuts)
-            plain, negation = np.exp(self.times @ logs), np.array([1, positive, negative])[self.negation]
-            factor = plain * negation * (1 + subjective * self.subjectivity)
-            return np.bincount(self.mention, weights[self.cell] * factor, len(group)), plain, negation, factor
+        def scores(x: Floats) -> tuple[Floats, Floats, Floats]:
+            logs, (positive, negative), _, _, weights = np.split(x, cuts)
+            plain = np.exp(self.times @ logs) * self.fixed
+            factor = plain * np.array([1, positive, negative])[self.negation]
+            return np.bincount(self.mention, weights[self.cell] * factor, len(group)), plain, factor
 
         def loss(x: Floats) -> tuple[float, Floats]:
-            _, linear, scales, bands, weights = np.split(x, cuts)
-            score, plain, negation, factor = scores(x)
+            _, _, scales, bands, weights = np.split(x, cuts)
+            score, plain, factor = scores(x)
             logit = score / _POINTS_PER_LOGIT
             up, down = logit - bands[self.set], -logit - bands[sets + self.set]
             total = np.logaddexp(0, np.logaddexp(up, down))
@@ -131,8 +131,7 @@ class Problem:
             gradient = np.concatenate(
                 [
                     (pull * factor) @ self.times,
-                    np.bincount(self.negation, pull * plain * (1 + linear[2] * self.subjectivity), 3)[1:],
-                    [(pull * plain * negation) @ self.subjectivity],
+                    np.bincount(self.negation, pull * plain, 3)[1:],
                     -np.bincount(
                         (2 * self.level[:, None] + [0, 1]).ravel(), (d_moved * self.prior).ravel(), 10
                     ),
@@ -161,7 +160,7 @@ class Problem:
             * step
         )
         fitted = dict(zip(FACTORS, np.exp(x[: cuts[0]]).tolist(), strict=True))
-        names = ("negated_positive", "negated_negative", "subjective")
+        names = ("negated_positive", "negated_negative")
         fitted |= dict(zip(names, x[cuts[0] : cuts[1]].tolist(), strict=True))
         weights = x[cuts[3] :].reshape(-1, 2)
         weights[(self.value == 0)[:, None] & (np.abs(weights) < _FAINTEST)] = 0

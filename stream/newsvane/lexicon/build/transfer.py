@@ -9,10 +9,10 @@ from newsvane.evaluation.labelled import Labelled
 from newsvane.lexicon.build.fit import Penalties, Problem, with_band
 from newsvane.lexicon.build.weights import Dictionary
 
-# Projected labels are few and noisy, so they adjust the translated weights and do not replace them.
-ADJUSTING = Penalties(concept=1.0, side=1.0, profile=100.0)
+# Projected labels are too few and noisy for single terms. They teach word order and the factors.
+ADJUSTING = Penalties(concept=100.0, side=100.0, profile=60.0)
 # A language's own labels may move its terms freely, but English has already taught it the context words.
-RELEARNING = Penalties(context=10.0)
+RELEARNING = Penalties(concept=0.3, side=0.3, context=10.0)
 
 
 def translate_weights(english: Dictionary, target: Dictionary) -> Dictionary:
