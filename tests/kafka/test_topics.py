@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
@@ -11,6 +13,8 @@ from newsvane.kafka.topics import DAY_MS, Topics, ensure_topics, partition_count
 async def create(settings, name, partitions, config):
     async with connected(AIOKafkaAdminClient, settings) as admin:
         await admin.create_topics([NewTopic(name, partitions, 1, topic_configs=config)])
+        while name not in await partition_counts(admin):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
 
 
 async def config_of(settings, name):

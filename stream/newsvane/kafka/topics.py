@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
-from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
+from aiokafka.errors import KafkaError, KafkaTimeoutError, TopicAlreadyExistsError, for_code
 
 from newsvane.aggregation.windows import Windows
 from newsvane.errors import NewsvaneError
@@ -161,9 +161,10 @@ async def _check_config(admin: Any, name: str, spec: Spec, alter: bool) -> None:
         resource = ConfigResource(ConfigResourceType.TOPIC, name, spec.tuning | chosen | unfit)
         [response] = await admin.alter_configs([resource])
         [(code, message, *_)] = response.resources
+        needs = ", ".join(f"{key}={need}" for key, need in unfit.items())
         if code:
-            needs = ", ".join(f"{key}={need}" for key, need in unfit.items())
             raise NewsvaneError(f"topic {name} needs {needs}, which Kafka refused to set: {message}")
+        raise KafkaTimeoutError(f"topic {name} does not show {needs} yet")  # the caller checks again
 
 
 def _fits(key: str, actual: str, needed: str) -> bool:

@@ -93,9 +93,6 @@ class Consumer(consumer.Consumer):
         await self.kafka.start()
         self.add_future(self._fetch())
 
-    async def on_stop(self) -> None:
-        await self.kafka.stop()
-
     async def subscribe(self, topics: Iterable[str]) -> None:
         self.kafka.subscribe(list(topics), listener=_Listener(self))
 
@@ -224,9 +221,6 @@ class Producer(producer.Producer):
     async def on_start(self) -> None:
         self.kafka = AIOKafkaProducer(**PRODUCER_OPTIONS, **self.app.connection)
         await self.kafka.start()
-
-    async def on_stop(self) -> None:
-        await self.kafka.stop()
 
     async def deliver(self, topic: str, records: Mapping[int, Sequence[Record]]) -> dict[int, list[int]]:
         return await deliver(self.kafka, topic, records)
