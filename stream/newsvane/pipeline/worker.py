@@ -15,6 +15,7 @@ from yarl import URL
 
 from newsvane.aggregation.store import Store
 from newsvane.analyzer import Analyzer
+from newsvane.errors import NewsvaneError
 from newsvane.kafka.client import connection
 from newsvane.kafka.topics import Topics, ensure_topics
 from newsvane.pipeline.driver import App
@@ -179,5 +180,8 @@ def _base_url(settings: Settings, port: int) -> str:
     if settings.web_url:
         return str(URL(settings.web_url)).rstrip("/")
     everywhere = settings.web_host in ("", "0.0.0.0", "::")
-    host = socket.gethostbyname(socket.gethostname()) if everywhere else settings.web_host
+    try:
+        host = socket.gethostbyname(socket.gethostname()) if everywhere else settings.web_host
+    except OSError:
+        raise NewsvaneError("this machine's name has no address: give the worker's with --web-url") from None
     return str(URL.build(scheme="http", host=host, port=port))
