@@ -7,6 +7,7 @@ median of its runs, with the least and the greatest in brackets.
 import argparse
 import os
 import platform
+import signal
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -72,6 +73,7 @@ def parse_options():
 
 def main():
     options, status = parse_options(), 0
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its gigabytes are deleted
     with ExitStack() as stack:
         rig = Rig(options, Path(stack.enter_context(tempfile.TemporaryDirectory())), stack)
         corpus = rig.corpus

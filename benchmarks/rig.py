@@ -86,7 +86,7 @@ class Rig:
 
     @cached_property
     def producer(self):
-        return Producer({"bootstrap.servers": self.kafka.address, "linger.ms": 10})
+        return Producer({"bootstrap.servers": self.kafka.address, "linger.ms": 10, "log_level": 2})
 
     @cached_property
     def totals(self):

@@ -46,7 +46,9 @@ def main():
             counts[column] += 1
             totals[entity] = counts
 
-    faust.Worker(app, loglevel="warning").execute_from_commandline()
+    worker = faust.Worker(app, loglevel="warning")
+    worker.spinner = None  # it turns debug logging on, only to move with it
+    worker.execute_from_commandline()
 
 
 if __name__ == "__main__":
