@@ -11,6 +11,7 @@ SUBCOMMANDS = {
     "agreement": "two sets of labels against each other",
     "parallel": "each language against English, on a parallel corpus",
     "subjectivity": "the rules and the classifier against labelled sentences",
+    "names": "persons and organisations found, against texts in which they are marked",
 }
 
 

@@ -21,7 +21,7 @@ _MIN_COUNT = 2
 
 
 def naive_bayes(sentences: Sequence[Bag], labels: Ints, cut_off: float = CUT_OFF) -> Classifier:
-    """Unknown sentences are left out.
+    """Unknown sentences are left out. The priors are equal, because a teacher's shares reflect its recall.
 
     The paper does not say what its cut-off cuts. Here a word is kept if, seen alone, it makes one class more
     probable than the other by at least `cut_off`.
@@ -45,7 +45,7 @@ def naive_bayes(sentences: Sequence[Bag], labels: Ints, cut_off: float = CUT_OFF
         odds = (subjective[word] / share + 2) / (objective[word] / (1 - share) + 2)
         if count >= _MIN_COUNT and abs(odds - 1) / (odds + 1) >= cut_off and _is_feature(word):
             weights[word] = log(odds)
-    return Classifier(dict(list(weights.items())[:MAX_FEATURES]), log(sizes[SUBJECTIVE] / sizes[OBJECTIVE]))
+    return Classifier(dict(list(weights.items())[:MAX_FEATURES]))
 
 
 def _is_feature(word: str) -> bool:

@@ -13,10 +13,9 @@ from newsvane.lexicon.vocabulary import Vocabulary
 
 ANY_POS = "anypos"
 _STRENGTHS = {"strong": True, "weak": False, "strongsubj": True, "weaksubj": False}
-_MARKER_IS_STRONG = dict.fromkeys(("judgement", "attitude", "hedge"), True) | dict.fromkeys(
-    ("certainty", "obligation", "polemic", "appraisal"), False
-)
-_STRONG_WEIGHT, _WEAK_WEIGHT = 1.5, 0.5
+_STRONG_MARKERS = ("judgement", "attitude", "hedge", "certainty", "obligation", "polemic")
+_MARKER_IS_STRONG = dict.fromkeys(_STRONG_MARKERS, True) | {"appraisal": False}
+_STRONG_WEIGHT, _WEAK_WEIGHT = 1.6, 0.5
 
 
 class Clue(NamedTuple):
