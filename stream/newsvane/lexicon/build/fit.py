@@ -24,7 +24,7 @@ from newsvane.lexicon.build.weights import Dictionary
 _POINTS_PER_LOGIT = 2  # keeps weights near the paper's scale
 _FOLDS = 4
 _THRESHOLDS = np.arange(3, 15) / 4 - 1 / 16  # between the values that a score can take
-_FAINTEST = 0.25  # a context word with less weight is left out, which keeps explanations short
+_FAINTEST = 0.6  # a context word with less weight is left out: it translates badly and clutters explanations
 # A factor may only weaken a term, or the penalty on weights would be dodged by inflating it.
 _MOST = dict.fromkeys(FACTORS, 1.0) | {"claimed": 0.2, "enhanced": 1.5, "diminished": 0.8}
 _LEAST_STRENGTH = np.array([0.0, 0.25, 1.75])  # of a context word, a term of strength 2, and a stronger one
@@ -34,9 +34,9 @@ _LEAST_STRENGTH = np.array([0.0, 0.25, 1.75])  # of a context word, a term of st
 class Penalties:
     """How firmly the fit keeps to the dictionary that it starts from."""
 
-    concept: float = 0.8  # on moving a concept's two weights together
-    side: float = 0.8  # on moving them apart
-    context: float = 1.0  # times as firm for a context word
+    concept: float = 4.0  # on moving a concept's two weights together
+    side: float = 4.0  # on moving them apart
+    context: float = 0.2  # times as firm for a context word, which has no value to keep to
     profile: float = 20.0
 
 
