@@ -98,7 +98,8 @@ def _whole(template: str, values: Array) -> Array:
 
 
 def _share(template: str, values: Array) -> Array:
-    return _ready_made(template, _READY).take(np.rint(values * _READY).astype(np.intp) + _READY)
+    pieces: Array = _ready_made(template, _READY).take(np.rint(values * _READY).astype(np.intp) + _READY)
+    return pieces
 
 
 @cache
