@@ -11,9 +11,11 @@ from newsvane.analysis.automaton import CLUE, CUE, FEATURE, TERM, AutomatonBuild
 from newsvane.analysis.context import Context, TermTable, find_context
 from newsvane.analysis.folding import Tokens, tokenize, words_of
 from newsvane.analysis.inflection import Inflection
-from newsvane.analysis.lexicon import PAPER, Cue, Lexicon, Listed, Profile, Weights
+from newsvane.analysis.lexicon import PAPER, Lexicon, Listed, Profile, Weights
 from newsvane.analysis.listed import NOBODY, ListedNames
 from newsvane.analysis.matching import Matcher, Matches
+from newsvane.analysis.name_forms import NameForms
+from newsvane.analysis.name_rules import INFLECTING
 from newsvane.analysis.names import Cast, find_names
 from newsvane.analysis.scoring import polarities, term_values
 from newsvane.analysis.sentences import Sentences, split_sentences
@@ -60,6 +62,7 @@ class Engine:
         builder = AutomatonBuilder(self._inflection)
         self.terms = _add_terms(lexicon, profile, builder)
         self._listed = ListedNames(listed, builder)
+        self._forms = NameForms(lexicon, self._inflection)
         weights = lexicon.classifier.weights.items()
         for layer, values in (
             (CUE, {term: _ABBREVIATION for term in lexicon.abbreviations if "." in term}),
@@ -71,8 +74,8 @@ class Engine:
         for words, cue in zip(words_of(list(lexicon.cues)), lexicon.cues.values(), strict=True):
             if len(words) == 1:
                 builder.add(words, CUE, cue)
-                if cue & int(Cue.GIVEN):
-                    builder.add(words, CUE, int(Cue.GIVEN), inflects=True)
+                if cue & INFLECTING and self._inflection.endings:
+                    builder.add(words, CUE, cue & INFLECTING, inflects=True)
         self._matcher = Matcher(builder.build(), self._inflection)
 
     def match(self, texts: Sequence[str]) -> Matches:
@@ -86,7 +89,7 @@ class Engine:
         listed = self._listed.find(matches)
         whole = merged(listed, matches.phrases(CUE), *([targets.span] if targets else []))
         sentences = _split(tokens, cues, whole, merged(listed, matches.phrases(CUE)))
-        names = find_names(tokens, cues, sentences, listed, self._listed, self._inflection, cast)
+        names = find_names(tokens, cues, sentences, listed, self._listed, self._forms, cast)
 
         mentions = names.take(names.value != NOBODY)
         text = sentences.text[sentences.of_token[mentions.start]]

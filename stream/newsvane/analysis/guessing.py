@@ -1,30 +1,64 @@
 """Finds people and organisations that are on no list, among the runs of capitalised words."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Ints, Spans, ranges, spans_of, where
-from newsvane.analysis.characters import CASELESS, LOWER
-from newsvane.analysis.folding import ALL_CAPITALS, APOSTROPHE, DOT, Tokens
-from newsvane.analysis.lexicon import Cue
+from newsvane.analysis.arrays import Flags, Ints, Spans, among, ranges, spans_of, where
+from newsvane.analysis.characters import CASELESS, DIGIT, LOWER
+from newsvane.analysis.folding import ALL_CAPITALS, APOSTROPHE, CAPITALISED, DOT, Tokens
+from newsvane.analysis.name_forms import NameForms
+from newsvane.analysis.name_rules import (
+    ACRONYM,
+    BRIDGE,
+    COMMON,
+    COMPANY,
+    COUNTRY,
+    EACH_WORD,
+    ENDINGS,
+    FIRST_WORD,
+    GIVEN,
+    HONORIFIC,
+    IMPERSONAL,
+    INITIAL,
+    INSTITUTION,
+    JOINED,
+    LEGAL,
+    LINK,
+    LISTED,
+    NO_CAPITALS,
+    NO_NAME,
+    NOUNS,
+    OPENING,
+    ORDINARY,
+    ORGANIZATION,
+    PARTICLE,
+    PERSON,
+    PERSONAL,
+    PLACE,
+    SPEECH,
+    SURNAME,
+    SURNAME_ENDING,
+    TITLE,
+    UNCLASSED,
+    VERB_ENDING,
+    classify,
+    lone_people,
+)
 from newsvane.analysis.sentences import Sentences
 
-# Plain integers, because the enumeration's own operators are slow.
-TITLE, SPEECH, COMPANY, LEGAL, ORGANIZATION, PLACE, PARTICLE, LINK, COMMON, GIVEN = map(int, Cue)
-# What this module adds to a token's cues.
-LISTED, COUNTRY, ACRONYM = (GIVEN << shift for shift in (1, 2, 3))
-
-UNCLASSED, PERSON, INSTITUTION = range(3)
-_LONGEST_PERSON, _LONGEST_RUN = 6, 12  # tokens
+_LONGEST_RUN = 12  # tokens
+_PERSONAL_REACH = 12  # tokens from a name to a "she" or "died" that shows it to be a person's
+_LONGEST_HONORIFIC = 3  # Mr, Dr, Mme, Sir: unlike "General", these stand before nothing but a name
 
 
 @dataclass(frozen=True)
 class Guesses:
     names: Spans  # values are PERSON or INSTITUTION
     others: Spans  # runs that might refer back to a name
+    places: Spans  # runs such as "Rhode Island" and "Trump Tower", whose words name nobody
+    cues: Ints  # per token, with those that its writing gives
 
 
 def declares_acronym(tokens: Tokens, end: Ints) -> Flags:
@@ -36,29 +70,50 @@ def declares_acronym(tokens: Tokens, end: Ints) -> Flags:
     )
 
 
-def _members(tokens: Tokens, cues: Ints, taken: Flags, sentences: Sentences) -> Ints:
-    """The tokens that can be a word of an unlisted name."""
+def _members(tokens: Tokens, cues: Ints, taken: Flags, sentences: Sentences, forms: NameForms) -> Ints:
+    """The tokens that can be a word of an unlisted name. Adds to their `cues` what their writing shows."""
     capitals = where(tokens.shape != 0)
     cue = cues[capitals]
+    cue &= ~(ENDINGS)  # a word that is only the ending has none
+    cues[capitals] = cue = cue | forms.cues_by_spelling(tokens, capitals, cue)
     initial = (tokens.size(capitals) == 1) & (tokens.code(capitals + 1) == DOT)
-    after_given = (cues[capitals - 1] & GIVEN != 0) & (tokens.shape[capitals - 1] != 0)
+    after_given = (cues[capitals - 1] & (GIVEN | NO_NAME) == GIVEN) & (tokens.shape[capitals - 1] != 0)
     plain = (cue & (COMMON | TITLE) == 0) | initial | (after_given & (cue & COMMON == 0))
-    # In A Headline Like This One, Capitals Say Nothing, so only a first name and the next word are trusted.
+    # In A Headline Like This One, Capitals Say Nothing, so only known names and the next word are trusted.
     small = sentences.total((tokens.kind == LOWER) & (tokens.end - tokens.start > 2))
     sentence = sentences.of_token[capitals]
+    opening = sentences.start[sentence] == capitals
     headline = (small == 0) & (np.bincount(sentence, minlength=len(small)) > 4)
-    plain &= ~headline[sentence] | after_given | (cue & GIVEN != 0)
-    member = np.zeros(len(tokens), np.bool_)
-    member[capitals[plain]] = True
+    plain &= ~headline[sentence] | after_given | ((cue & (GIVEN | SURNAME) != 0) & (cue & ORDINARY == 0))
+    plain |= (
+        (cue & GIVEN != 0)
+        & (cue & COMMON != 0)
+        & (tokens.shape[capitals + 1] != 0)
+        & ~opening
+        & ~headline[sentence]
+    )
+    plain &= ~taken[capitals]
+    members, cue = capitals[plain], cue[plain]
+    cue |= (tokens.shape[members] == ALL_CAPITALS) * ACRONYM | tokens.joined[members] * JOINED
+    cues[members] = cue | initial[plain] * INITIAL | opening[plain] * OPENING
+    if forms.has_capitals:
+        return members
 
-    given = where((tokens.kind == CASELESS) & (cues & GIVEN != 0))
+    member = np.zeros(len(tokens), np.bool_)
+    caseless = tokens.kind == CASELESS
+    given = where(caseless & (cues & (GIVEN | COMMON) == GIVEN))
     following = given + 1
-    member[given] = True
-    member[following[(tokens.kind[following] == CASELESS) & (cues[following] & ~GIVEN & ~LISTED == 0)]] = True
+    member[members] = member[given] = True
+    # The surname, after any particles: "bin", "Abu".
+    for _ in range(2):
+        following = following + (cues[following] & PARTICLE != 0)
+    following = following[caseless[following] & (cues[following] & ~(GIVEN | LISTED) == 0)]
+    cues[following] |= forms.cues_by_spelling(tokens, following, cues[following])
+    member[following] = True
     return where(member & ~taken)
 
 
-def _runs(tokens: Tokens, cues: Ints, members: Ints) -> Spans:
+def _runs(tokens: Tokens, cues: Ints, members: Ints, nouns: bool) -> Spans:
     """Members joined into runs. A run's value is the union of its members' cues."""
     left, right = members[:-1], members[1:]
     gap, first, last = right - left - 1, cues[left + 1], cues[right - 1]
@@ -68,6 +123,8 @@ def _runs(tokens: Tokens, cues: Ints, members: Ints) -> Spans:
     bridged |= (first_code == ord(",")) & (cues[right] & COMPANY != 0)
     particles = (first & PARTICLE != 0) & ((last & PARTICLE != 0) | (last_code == APOSTROPHE))
     particles &= (cues[right] | cues[left]) & (LISTED | COUNTRY) == 0
+    if nouns:
+        particles &= (cues[left] & GIVEN != 0) & (cues[right] & (ORGANIZATION | ORDINARY) == 0)
     joins = (gap == 0) | ((gap == 1) & bridged) | ((gap <= 2) & particles)
     links = (gap <= 2) & (first & LINK != 0) & ((last & (LINK | COMMON) != 0) | (last_code == APOSTROPHE))
 
@@ -81,62 +138,74 @@ def _runs(tokens: Tokens, cues: Ints, members: Ints) -> Spans:
     return Spans(members[starts], members[np.append(starts[1:], len(members)) - 1] + 1, union)
 
 
-@lru_cache(maxsize=2**14)
-def _classify(cues: tuple[int, ...], union: int, before: int, after: int, caseless: bool) -> tuple[int, int]:
-    """What a run is and how many of its first tokens are not part of the name."""
-    size = len(cues)
-    if not caseless and not union & LISTED:
-        if size > 1 and (cues[-1] & COMPANY or union & ORGANIZATION) and not before & TITLE:
-            return (UNCLASSED if cues[-1] & PLACE else INSTITUTION), 0
-        if (before & LEGAL and not union & COUNTRY) or (size > 1 and after & ACRONYM):
-            return INSTITUTION, 0
-    if union & (PLACE | ORGANIZATION | COMPANY) or before & PLACE:
-        return UNCLASSED, 0
-    if caseless:
-        is_person = size > 1 and (before & TITLE or cues[0] & cues[1] & GIVEN)
-        return (PERSON if is_person else UNCLASSED), 0
-    for skipped, cue in enumerate(cues[:-1]):
-        if cue & GIVEN and size - skipped <= _LONGEST_PERSON:
-            unknown_first = skipped == 1 and before & TITLE and not cues[0]
-            return PERSON, 0 if unknown_first else skipped
-    introduced = before & TITLE or (size > 1 and (before | after) & SPEECH)
-    if introduced and size <= 4 and not union & (LISTED | COUNTRY | ACRONYM):
-        return PERSON, 0
-    return UNCLASSED, 0
-
-
-def guess_names(tokens: Tokens, cues: Ints, listed: Spans, gives_way: Flags, sentences: Sentences) -> Guesses:
+def guess_names(
+    tokens: Tokens, cues: Ints, listed: Spans, gives_way: Flags, sentences: Sentences, forms: NameForms
+) -> Guesses:
     """A listed name of one word may turn out to be part of a longer one, as in "Michael Jordan"."""
     one_word = listed.end - listed.start == 1
-    cues = cues | (tokens.shape == ALL_CAPITALS) * np.int32(ACRONYM)
+    cues = cues.copy()
     cues[listed.start[one_word]] |= np.where(gives_way[one_word], COUNTRY, LISTED).astype(np.int32)
-    members = _members(tokens, cues, listed.take(~one_word).cover(len(tokens)), sentences)
+    members = _members(tokens, cues, listed.take(~one_word).cover(len(tokens)), sentences, forms)
     if not len(members):
-        return Guesses(spans_of([]), spans_of([]))
-    runs = _runs(tokens, cues, members)
+        return Guesses(spans_of([]), spans_of([]), spans_of([]), cues)
+    runs = _runs(tokens, cues, members, forms.capitalises_nouns)
     runs = runs.take(runs.end - runs.start <= _LONGEST_RUN)
     start, end, union = runs
 
     previous = start - 1
     code = tokens.code(previous)
-    previous -= ((code == DOT) | (code == ord('"'))) & (
-        sentences.of_token[previous] == sentences.of_token[start]
-    )
-    before = cues[previous] & np.where(code == ord('"'), LEGAL, TITLE | SPEECH | LEGAL)
-    before |= cues[previous] & PLACE * (tokens.shape[previous] != 0)
-    after = (cues[end] & SPEECH) | declares_acronym(tokens, end) * ACRONYM
-    telling = (end - start > 1) & ((union & (GIVEN | COMPANY | ORGANIZATION) | before | after) != 0)
-    chosen = where(telling | (before & (TITLE | LEGAL) != 0))
+    quoted = (code == ord('"')) & (tokens.end[previous] == tokens.start[start])
+    previous -= ((code == DOT) | quoted) & (sentences.of_token[previous] == sentences.of_token[start])
+    cue, capital = cues[previous], tokens.shape[previous] != 0
+    before = cue & np.where(quoted, LEGAL, TITLE | SPEECH | LEGAL | IMPERSONAL | PLACE * capital)
+    before |= ((cue & (PLACE | ORGANIZATION) != 0) & (previous == end - 2)) * IMPERSONAL
+    before |= cue & (LINK | COMMON) * (previous == start - 1)
+    before |= quoted * IMPERSONAL * (sentences.of_token[start - 2] == sentences.of_token[start])
+    short = (tokens.size(previous) <= _LONGEST_HONORIFIC) & (tokens.shape[previous] == CAPITALISED)
+    before |= (short & (before & TITLE != 0)) * HONORIFIC
+    after = cues[end] & (SPEECH | PLACE | ORGANIZATION) | declares_acronym(tokens, end) * ACRONYM
+    after |= (tokens.joined[end] | (tokens.kind[end] == DIGIT)) * JOINED
+    personal = np.append(where(cues & PERSONAL != 0), len(tokens) - 1)
+    personal = personal[personal.searchsorted(end)]
+    shown = (personal - end < _PERSONAL_REACH) & (sentences.of_token[personal] == sentences.of_token[start])
+    apposition = (tokens.code(end) == ord(",")) & ((cues[end + 1] | cues[end + 2]) & TITLE != 0)
+    # An unknown word that does something, and follows no preposition, is mostly a person.
+    acting = where((union & ~OPENING == 0) & (before & (COMMON | LINK) == 0) & (tokens.kind[end] == LOWER))
+    shown[acting] |= forms.have_ending(tokens, end[acting], VERB_ENDING, 0)
+    after |= ((shown | apposition) & (end - start == 1)) * PERSONAL
 
-    inner = tuple(cues[ranges(start[chosen], end[chosen])[1]].tolist())
-    verdicts = map(
-        _classify,
-        [inner[a:b] for a, b in pairwise([0, *(end - start)[chosen].cumsum().tolist()])],
-        *(column[chosen].tolist() for column in (union, before, after, tokens.kind[start] == CASELESS)),
+    caseless, lone = tokens.kind[start] == CASELESS, end - start == 1
+    word = lone & ~caseless & (tokens.size(start) > 1)
+    person = word & lone_people(union, before, after, forms.capitalises_nouns)
+    # Once a person, a person throughout the article.
+    key = tokens.hash[start].view(np.int64) + sentences.text[sentences.of_token[start]] // 2
+    kind = (
+        person | (word & (union & (NO_NAME | ACRONYM | LISTED | COUNTRY) == 0) & among(key, key[person]))
+    ) * PERSON
+    kind[word & (before & LEGAL != 0) & (union & (LISTED | COUNTRY) == 0)] = INSTITUTION
+    first, last, chosen = start.copy(), end.copy(), where(~lone)
+    if forms.inflection.endings and not forms.capitalises_nouns:
+        # Only the first word of "Karlova univerzita" has a capital.
+        adjective = word & (after & ORGANIZATION != 0) & (tokens.shape[end] == 0)
+        adjective &= union & ~(ORDINARY | SURNAME_ENDING) == 0
+        kind[adjective], last[adjective] = INSTITUTION, end[adjective] + 1
+    inside = ranges(start[chosen], end[chosen])[1]
+    # What joins a name's words ("von", a dot) says nothing else.
+    inner = tuple(np.where(tokens.kind[inside] <= LOWER, PARTICLE | BRIDGE, cues[inside]).tolist())
+    writing = np.where(
+        caseless, NO_CAPITALS, NOUNS if forms.capitalises_nouns else FIRST_WORD if forms.script else EACH_WORD
     )
-    kind, skipped = np.zeros((2, len(start)), np.intp)
-    kind[chosen], skipped[chosen] = np.fromiter(chain.from_iterable(verdicts), np.intp).reshape(-1, 2).T
-    is_name = kind != UNCLASSED
+    verdicts = map(
+        classify,
+        [inner[a:b] for a, b in pairwise([0, *(end - start)[chosen].cumsum().tolist()])],
+        *(column[chosen].tolist() for column in (union, before & ~(LINK | COMMON), after, writing)),
+    )
+    kind[chosen], *edges = np.fromiter(chain.from_iterable(verdicts), np.intp).reshape(-1, 3).T
+    first[chosen], last[chosen] = start[chosen] + edges
+    is_name, is_place = kind != UNCLASSED, ~lone & (union & PLACE != 0)
     return Guesses(
-        Spans(start + skipped, end, kind).take(is_name), runs.take(~is_name & (union & PLACE == 0))
+        Spans(first, last, kind).take(is_name),
+        runs.take(~is_name & ~is_place),
+        runs.take(~is_name & is_place),
+        cues,
     )

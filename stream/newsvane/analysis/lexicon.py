@@ -30,6 +30,15 @@ class Cue(IntFlag):
     LINK = 128
     COMMON = 256
     GIVEN = 512
+    SURNAME = 1024
+    LOCATION = 2048
+    ORDINARY = 4096
+    IMPERSONAL = 8192
+    PERSONAL = 16384
+    SURNAME_ENDING = 32768
+    VERB_ENDING = 65536
+    WORD_ENDING = 131072
+    NOUN_ENDING = 262144
 
 
 class Weights(NamedTuple):
@@ -104,5 +113,6 @@ class Lexicon:
     abbreviations: list[str] = field(default_factory=list)
     endings: dict[str, list[str]] = field(default_factory=dict)  # a name's last letters -> what replaces them
     cues: dict[str, int] = field(default_factory=dict)  # word -> Cue flags
+    ordinary: str = ""  # words that are no names, with spaces between: too many to take one by one
     clues: dict[str, bool] = field(default_factory=dict)  # term -> is it strong?
     classifier: Classifier = field(default_factory=Classifier)

@@ -21,6 +21,7 @@ class ListedNames:
         self.entities = [row.entity for row in listed]
         self.number = {entity.id: number for number, entity in enumerate(self.entities)}
         self.is_person = np.array([*(entity.type == "person" for entity in self.entities), False])
+        self.is_own = np.array([*(row.own for row in listed), False])
         # "Kenya Airways" is not a mention of Kenya.
         self.gives_way = np.array([*(row.entity.type == "country" and not row.own for row in listed), False])
         self._shared: list[list[tuple[int, list[str]]]] = []  # the entities, with their spellings

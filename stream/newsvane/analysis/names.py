@@ -3,14 +3,17 @@
 import re
 import unicodedata
 from collections import defaultdict
+from itertools import islice
 
 import numpy as np
 
-from newsvane.analysis.arrays import Ints, Spans, among, merged, spans_of, where
-from newsvane.analysis.folding import Tokens
-from newsvane.analysis.guessing import COMPANY, PERSON, declares_acronym, guess_names
+from newsvane.analysis.arrays import Flags, Ints, Spans, among, merged, ranges, spans_of, where
+from newsvane.analysis.folding import CAPITALISED, Tokens
+from newsvane.analysis.guessing import declares_acronym, guess_names
 from newsvane.analysis.inflection import SHORTEST_STEM, Inflection
 from newsvane.analysis.listed import NOBODY, ListedNames
+from newsvane.analysis.name_forms import NameForms
+from newsvane.analysis.name_rules import COMMON, COMPANY, GIVEN, ORDINARY, PARTICLE, PERSON, PLACE
 from newsvane.analysis.sentences import Sentences
 from newsvane.records import Entity, EntityType
 
@@ -51,62 +54,157 @@ class Cast:
         return number
 
 
+def _articles(sentences: Sentences, tokens: Ints) -> Ints:
+    return sentences.text[sentences.of_token[tokens]] // 2
+
+
+def _keys(tokens: Tokens, sentences: Sentences, words: Ints, inflection: Inflection) -> Ints:
+    """Equal for the forms of one word in one article, and for few others."""
+    key = _articles(sentences, words)
+    if not inflection.endings:
+        return tokens.hash[words].view(np.int64) + key
+    for letter in range(SHORTEST_STEM):
+        key = key * 1_000_003 + tokens.codes[tokens.start[words] + letter] * (letter < tokens.size(words))
+    return key
+
+
+def _numbered(tokens: Tokens, names: Spans, has_form: Flags, forms: NameForms, cast: Cast) -> Ints:
+    """Each guessed name's number in the cast."""
+    start, end, kind = names
+    full = tokens.written(start, end)
+    bare = full.copy()
+    # "Zentrix" and "Zentrix Inc." are one company.
+    companies = where(has_form)
+    for at, name in zip(
+        companies.tolist(), tokens.written(start[companies], end[companies] - 1), strict=True
+    ):
+        bare[at] = name
+    spellings = list(zip(full, bare, (kind == PERSON).tolist(), strict=True))
+    number = {}
+    for spelling in dict.fromkeys(spellings):
+        name, identity, person = spelling
+        if person and forms.inflection.endings:
+            name = identity = forms.nominative(name)
+        number[spelling] = cast.number(
+            entity_id(identity), " ".join(name.split()), "person" if person else "organization"
+        )
+    return np.fromiter(map(number.__getitem__, spellings), np.intp, len(spellings))
+
+
+def _one_form_each(tokens: Tokens, sentences: Sentences, names: Spans, inflection: Inflection) -> Ints:
+    """The entities of `names`, after each has taken that of its shortest form in the article."""
+    keys = _keys(tokens, sentences, names.end - 1, inflection) * 31 + (names.end - names.start)
+    keys = keys * 1_000_003 + tokens.code(names.start)
+    order = np.lexsort((tokens.end[names.end - 1] - tokens.start[names.start], keys))
+    keys, value = keys[order], names.value.copy()
+    differing = keys[1:][(keys[1:] == keys[:-1]) & (value[order][1:] != value[order][:-1])]
+    rivals = among(keys, differing)
+    order = order[rivals]
+    words = iter(tokens.folded(ranges(names.start[order], names.end[order])[1]))
+    known: dict[int, list[tuple[list[str], int]]] = defaultdict(list)
+    for at, key, (start, end, entity) in zip(
+        order.tolist(), keys[rivals].tolist(), names.take(order).rows(), strict=True
+    ):
+        name = list(islice(words, end - start))
+        same = [first for form, first in known[key] if all(map(inflection.same_name, form, name))]
+        if same:
+            value[at] = same[0]
+        elif len(known[key]) < _MOST_NAMESAKES:
+            known[key].append((name, entity))
+    return value
+
+
+def _entities(
+    tokens: Tokens, sentences: Sentences, guessed: Spans, has_form: Flags, forms: NameForms, cast: Cast
+) -> Spans:
+    names = Spans(guessed.start, guessed.end, _numbered(tokens, guessed, has_form, forms, cast))
+    if not forms.inflection.endings:
+        return names
+    return Spans(names.start, names.end, _one_form_each(tokens, sentences, names, forms.inflection))
+
+
+def _surnames(tokens: Tokens, cues: Ints, names: Spans) -> Flags:
+    """Which names are a surname alone: Dijk, Van Dijk, Ocasio-Cortez."""
+    owner, token = ranges(names.start + 1, names.end)
+    surname = np.ones(len(names.start), np.bool_)
+    surname[owner[~tokens.joined[token] & (cues[token - 1] & PARTICLE == 0)]] = False
+    return surname
+
+
 def find_names(
     tokens: Tokens,
     cues: Ints,
     sentences: Sentences,
     found: Spans,
     listed: ListedNames,
-    inflection: Inflection,
+    forms: NameForms,
     cast: Cast,
 ) -> Spans:
     """Every name, by start, given the listed ones `found`. Values are numbers in the cast, or NOBODY."""
-    guesses = guess_names(tokens, cues, found, listed.gives_way[np.maximum(found.value, NOBODY)], sentences)
-    start, end, kind = guesses.names
+    gives_way = listed.gives_way[np.maximum(found.value, NOBODY)]
+    guesses = guess_names(tokens, cues, found, gives_way, sentences, forms)
+    (start, end, kind), cues = guesses.names, guesses.cues
     is_person = kind == PERSON
-    found = found.take(~guesses.names.cover(len(tokens))[found.start])
-
-    # "Zentrix" and "Zentrix Inc." are one company.
-    has_form = ~is_person & (cues[end - 1] & COMPANY != 0) & (end - start > 1)
-    spellings = list(
-        zip(
-            tokens.written(start, end), tokens.written(start, end - has_form), is_person.tolist(), strict=True
-        )
+    # Shipped names give way to a place, and to a common word that has a capital only as the first.
+    opening = (sentences.start[sentences.of_token[found.start]] == found.start) & (
+        cues[found.start] & COMMON != 0
     )
-    number = {
-        (name, bare, person): cast.number(
-            entity_id(bare), " ".join(name.split()), "person" if person else "organization"
-        )
-        for name, bare, person in dict.fromkeys(spellings)
-    }
-    numbers = list(map(number.__getitem__, spellings))
-    guessed = Spans(start, end, np.array(numbers, np.intp))
-    found = listed.settle(found, tokens, sentences.text[sentences.of_token[found.start]] // 2)
+    mistaken = guesses.places.cover(len(tokens))[found.start] | (
+        opening & (tokens.shape[found.start] == CAPITALISED)
+    )
+    if not forms.has_capitals:
+        mistaken |= gives_way & (cues[found.end] & PLACE != 0)
+    mistaken &= (found.end - found.start == 1) & ~listed.is_own[np.maximum(found.value, NOBODY)]
+    found = found.take(~(guesses.names.cover(len(tokens))[found.start] | mistaken))
+    found = listed.settle(found, tokens, _articles(sentences, found.start))
 
-    people = merged(found.take(listed.is_person[found.value]), guessed.take(is_person))
-    in_full = people.end - people.start > 1
+    has_form = ~is_person & (cues[end - 1] & COMPANY != 0) & (end - start > 1)
+    # Most surnames refer back, so they become entities only if they are left over.
+    alone = is_person & _surnames(tokens, cues, guesses.names)
+    surnames, has_form, is_person = guesses.names.take(alone), has_form[~alone], is_person[~alone]
+    guessed = _entities(tokens, sentences, guesses.names.take(~alone), has_form, forms, cast)
+    start, end, _ = guessed
+
+    people = found.take(listed.is_person[np.maximum(found.value, NOBODY)])
+    is_surname = _surnames(tokens, cues, people)
+    in_full = merged(people.take(~is_surname), guessed.take(is_person))
     names = merged(found, guessed)
     declaring = names.take(declares_acronym(tokens, names.end) & (names.end - names.start > 1))
     short_forms = merged(
-        Spans(people.end - 1, people.start, people.value).take(in_full),
+        Spans(in_full.end - 1, in_full.start, in_full.value),
+        # A first name, a surname that stands first (Nagy Péter), or the first of two (García Márquez).
+        Spans(in_full.start, in_full.start, in_full.value).take(
+            (cues[in_full.start] & ORDINARY == 0) & (tokens.shape[in_full.start] != 0)
+        ),
+        Spans(in_full.end - 2, in_full.start, in_full.value).take(
+            (in_full.end - in_full.start > 2) & (cues[in_full.end - 2] & (GIVEN | PARTICLE | ORDINARY) == 0)
+        ),
         Spans(declaring.end + 1, declaring.start, declaring.value),
         Spans(start, start, guessed.value).take(has_form & (end - start == 2)),
     )
-    in_long_name = names.take(names.end - names.start > 1).cover(len(tokens))
-    bare = np.zeros(len(tokens), np.bool_)
-    bare[guesses.others.end - 1] = bare[names.start] = True
+    short_forms = short_forms.take((tokens.size(short_forms.start) > 1) & (short_forms.value != NOBODY))
+
+    # Whatever might refer back, by its last word; the value is where it starts.
+    first = np.zeros(len(tokens), np.intp)
+    others = guesses.others
+    first[others.end - 1] = np.where(_surnames(tokens, cues, others), others.start, others.end - 1)
+    first[found.end - 1] = 0
+    for short in names.take(names.end - names.start == 1), people.take(is_surname), surnames:
+        first[short.end - 1] = short.start
     # "World Health Organization (WHO)" is one mention, not two.
-    declared = Spans(declaring.end + 1, declaring.end + 2, declaring.value)
-    bare[declared.start] = False
-    back = _refer_back(tokens, sentences, short_forms, where(bare & ~in_long_name), inflection)
+    first[declaring.end + 1] = 0
+    back = _refer_back(tokens, sentences, short_forms, where(first != 0), forms.inflection)
+    back = Spans(first[back.start], back.end, back.value)
 
     # A listed name stays its own entity's where the article also gives that entity's full name.
-    article = sentences.text[sentences.of_token[names.start]] // 2
-    key = article << 32 | (names.value + 1)
-    certain = among(key, key[names.end - names.start > 1]) & (names.value != NOBODY)
-    back = back.take(~names.take(certain).cover(len(tokens))[back.start])
-    replaced = merged(back, declared).cover(len(tokens))[names.start] & (names.end - names.start == 1)
-    return merged(names.take(~replaced), back)
+    key = _articles(sentences, found.start) << 32 | (found.value + 1)
+    certain = among(key, key[found.end - found.start > 1]) & (found.value != NOBODY)
+    back = back.take(~found.take(certain).cover(len(tokens))[back.start])
+    replaced = back.cover(len(tokens))
+    replaced[declaring.end + 1] = True
+    surnames = surnames.take(~replaced[surnames.start])
+    surnames = _entities(tokens, sentences, surnames, np.zeros(len(surnames.start), np.bool_), forms, cast)
+    return merged(names.take(~replaced[names.start]), back, surnames)
 
 
 def _refer_back(
@@ -116,17 +214,9 @@ def _refer_back(
 
     A short form's `start` is the surname or acronym, and its `end` is where the full name starts.
     """
-
-    def keys(words: Ints) -> Ints:
-        article = sentences.text[sentences.of_token[words]] // 2
-        if not inflection.endings:
-            return tokens.hash[words].view(np.int64) + article
-        key = article
-        for letter in range(SHORTEST_STEM):
-            key = key * 1_000_003 + tokens.codes[tokens.start[words] + letter] * (letter < tokens.size(words))
-        return key
-
-    known_keys, bare_keys = keys(short_forms.start), keys(bare)
+    known_keys, bare_keys = (
+        _keys(tokens, sentences, words, inflection) for words in (short_forms.start, bare)
+    )
     likely = among(bare_keys, known_keys)
     bare, bare_keys = bare[likely], bare_keys[likely]
     short_forms = short_forms.take(wanted := among(known_keys, bare_keys))

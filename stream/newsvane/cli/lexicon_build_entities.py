@@ -1,4 +1,4 @@
-"""`newsvane lexicon build-entities`: make the shipped entity lists again."""
+"""`newsvane lexicon build-entities`: make the shipped entity lists, and the lists of name words, again."""
 
 import argparse
 from pathlib import Path
@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> int:
     from newsvane.lexicon.build.entities import companies, countries
+    from newsvane.lexicon.build.name_words import write_name_words
     from newsvane.lexicon.entity_rows import write_entities
     from newsvane.lexicon.read import language_folders
     from newsvane.lexicon.tables import SHIPPED, read_table
@@ -38,4 +39,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
         with path.open("w", encoding="utf-8", newline="") as file:
             write_entities(file, [row | {"wikidata": ids.get(row["id"], "")} for row in rows])
         print(f"{path}: {len(rows)} entities, {sum(bool(ids.get(r['id'])) for r in rows)} with a Wikidata id")
+    for language in languages:
+        path = args.into / language / "names.tsv"
+        print(f"{path}: {write_name_words(SHIPPED, language, languages, path)} words")
     return 0

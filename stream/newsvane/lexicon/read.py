@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,11 +21,19 @@ MAX_TERM_LENGTH = 200
 # These judge, so they come only from the folder in use.
 _JUDGING = ("sentiment.tsv", "context.tsv", "modifiers.tsv", "news.toml")
 # These describe the language, so the shipped ones serve a folder that lacks them.
-_DESCRIBING = ("affixes.tsv", "abbreviations.tsv", "endings.tsv", "cues.tsv", "clues.tsv", "subjectivity.tsv")
+_DESCRIBING = (
+    "affixes.tsv",
+    "abbreviations.tsv",
+    "endings.tsv",
+    "cues.tsv",
+    "names.tsv",
+    "clues.tsv",
+    "subjectivity.tsv",
+)
 
 _MISPLACED_STAR = re.compile(r"\*(?<=[\s'’*.-]\*)|\*\w|^\*.")
 _MODIFIERS = {kind.name.lower().replace("_", "-"): kind for kind in Modifier if kind}
-_CUES = {str(kind.name).lower(): int(kind) for kind in Cue}
+_CUES = {str(kind.name).lower().replace("_", "-"): int(kind) for kind in Cue}
 _CLASSIFIER_ROWS = {"<bias>": "bias", "<quoted>": "quoted", "<length-power>": "length_power"}
 
 T = TypeVar("T")
@@ -65,6 +74,7 @@ def read_lexicon(folder: Path, language: str, report: Report = _refuse) -> Lexic
     affixes = reader.table("affixes.tsv", ("affix", "kind"), _affix)
     weights = reader.table("subjectivity.tsv", ("term", "weight"), _weight)
     parameters = {name: weights.pop(row) for row, name in _CLASSIFIER_ROWS.items() if row in weights}
+    cues, ordinary = reader.cues()
     return Lexicon(
         language=language,
         version=f"{language}-{digest.hexdigest()[:8]}",
@@ -80,7 +90,8 @@ def read_lexicon(folder: Path, language: str, report: Report = _refuse) -> Lexic
             "" if row["base"] == "-" else row["base"]: alternatives(row["endings"])
             for _, _, row in reader.rows("endings.tsv", ("base", "endings"))
         },
-        cues=reader.cues(),
+        cues=cues,
+        ordinary=ordinary,
         clues=reader.clues(),
         classifier=Classifier(weights, **parameters),
     )
@@ -125,16 +136,23 @@ class _Reader:
                 self._report(error)
         return entries
 
-    def cues(self) -> dict[str, int]:
+    def cues(self) -> tuple[dict[str, int], str]:
+        """The cues by word, and the ordinary words."""
         cues: dict[str, int] = {}
-        for path, line, row in self.rows("cues.tsv", ("kind", "terms")):
+        ordinary = []
+        for path, line, row in chain(
+            *(self.rows(name, ("kind", "terms")) for name in ("cues.tsv", "names.tsv"))
+        ):
             try:
                 cue = _choice(row["kind"], _CUES, path, line)
+                if cue == Cue.ORDINARY:
+                    ordinary.append(row["terms"].replace("|", " "))
+                    continue
                 for term in alternatives(row["terms"]):
                     cues[check_term(term, path, line)] = cues.get(term, 0) | cue
             except TableError as error:
                 self._report(error)
-        return cues
+        return cues, " ".join(ordinary)
 
     def clues(self) -> dict[str, bool]:
         """A clue may stand once for each part of speech. Nothing tags the text, so its strongest counts."""
