@@ -11,7 +11,9 @@ from newsvane.errors import NewsvaneError
 from newsvane.settings import Settings
 
 _EXTRAS = {
-    **dict.fromkeys(("babel", "faker", "langcodes", "pytickersymbols", "scipy", "simplemma", "wordfreq"), "build"),
+    **dict.fromkeys(
+        ("babel", "faker", "langcodes", "pytickersymbols", "scipy", "simplemma", "wordfreq"), "build"
+    ),
     **dict.fromkeys(("torch", "transformers"), "teacher"),
 }
 

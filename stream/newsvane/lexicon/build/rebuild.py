@@ -82,11 +82,11 @@ def rebuild_subjectivity(root: Path, data: Path, encode: Encode) -> Iterator[str
         matrix = features[language].matrix(bags(features[language].lexicon, sentences))
         return Sample(language, corpus, matrix, target, count)
 
-    parallel = {
-        code: sample(code, "parallel", _parallel(data, code), projected, _COUNT) for code in features
-    }
+    parallel = {code: sample(code, "parallel", _parallel(data, code), projected, _COUNT) for code in features}
     gold = {
-        code: sample(code, f"NewsSD {code}", sentences, subjective * 1.0, _COUNT * balanced(subjective))
+        code: sample(
+            code, f"NewsSD {code}", sentences, subjective.astype(float), _COUNT * balanced(subjective)
+        )
         for code, (sentences, subjective) in labelled.items()
     }
     more = sample("en", "NewsMTSC", news, teacher.probabilities(news), _COUNT)

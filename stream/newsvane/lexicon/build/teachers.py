@@ -45,7 +45,8 @@ def balanced(subjective: Flags) -> Floats:
     share = subjective.mean()
     if share in (0, 1):
         raise NewsvaneError("the labelled sentences need both labels, SUBJ and OBJ")
-    return np.where(subjective, 0.5 / share, 0.5 / (1 - share))
+    counts: Floats = np.where(subjective, 0.5 / share, 0.5 / (1 - share))
+    return counts
 
 
 class EncoderTeacher:
