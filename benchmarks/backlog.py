@@ -3,6 +3,7 @@
 Each run has new topics and a new process, which is warmed by one round before the clock starts.
 """
 
+import math
 import os
 import signal
 import sys
@@ -13,28 +14,31 @@ from pathlib import Path
 import orjson
 from confluent_kafka.admin import NewTopic
 
-from benchmarks.figures import SPEED, check, cpu, speed, table, wall
+from benchmarks.figures import SPEED, Cost, check, cpu, speed, table, wall
 from benchmarks.peers.scoring import Ours, Vader, new_totals
 from benchmarks.rig import PARTITIONS, progress, times
 from newsvane.processes import Child
 
 ENGINES = {"quix": "Quix Streams", "bytewax": "Bytewax", "faust": "Textbook Faust"}
 SCORERS = {
-    "vader": "VADER",
+    "vader": "VADER on sentences with a name",
+    "vader-all": "VADER on every sentence",
     "event": "our analyzer per article",
     "batch": "our analyzer per batch",
     "records": "our analyzer per batch, writing scored articles",
 }
+SHARES = {"event": 0.1, "vader-all": 0.3, "vader": 0.5}  # of the backlog, for the slow ones
 
 
-def warm_and_drain(rig, children, topic, output, totals):
-    """The cost of the backlog to each child, and to the broker."""
-    rounds = rig.corpus.rounds_for(rig.options.articles)
+def warm_and_drain(rig, children, topic, output, totals, share=1):
+    """The cost of the backlog to each child, and to the broker, worked out from a share of it."""
+    whole = rig.corpus.rounds_for(rig.options.articles)
+    rounds = math.ceil(whole * share)
     rig.send(topic, rig.corpus.rounds(1))
     output.wait_for(totals)
     costs = rig.drain(children, topic, rig.corpus.rounds(rounds), output, times(totals, 1 + rounds))
     check(output.latest.keys() == totals.keys(), f"{topic} gave entities that are in no article")
-    return costs
+    return [Cost(cost.wall_s * whole / rounds, cost.cpu_s * whole / rounds) for cost in costs]
 
 
 def run_newsvane(rig):
@@ -59,7 +63,7 @@ def run_peer(rig, engine, scorer, totals):
         child = Child(command, env=os.environ | given, cwd=Path(__file__).parents[1], stdout=sys.stderr)
         stack.callback(child.stop, signal.SIGKILL)
         output = stack.enter_context(rig.output(topics[-1], orjson.loads))
-        costs = warm_and_drain(rig, [child], topics[0], output, totals)
+        costs = warm_and_drain(rig, [child], topics[0], output, totals, SHARES.get(scorer, 1))
     for deleted in rig.admin.delete_topics(topics).values():
         deleted.result()
     return costs
@@ -83,7 +87,7 @@ def run(rig):
 
     def measure(*peer):
         name = f"{ENGINES[peer[0]]}, {SCORERS[peer[1]]}" if peer else "Newsvane"
-        totals = by_vader if "vader" in peer else by_ours
+        totals = by_vader if "VADER" in name else by_ours
         own, broker = run_peer(rig, *peer, totals) if peer else run_newsvane(rig)
         costs[name].append(own)
         brokers[name].append(broker)
@@ -96,6 +100,7 @@ def run(rig):
         measure()
         seconds = {engine: measure(engine, "vader") for engine in ("quix", "bytewax")}
         faster = faster or min(seconds, key=seconds.get)
+        measure(faster, "vader-all")
         # VADER takes most of both engines' time, so the other may well be the faster without it.
         for engine in seconds:
             measure(engine, "batch")

@@ -39,9 +39,10 @@ def sentences(article):
 
 
 class Vader:
-    """VADER reads only the sentences in which the automaton finds a name."""
+    """Unless it reads `every` sentence, VADER gets only those in which the automaton finds a name."""
 
-    def __init__(self, names):
+    def __init__(self, names, every=False):
+        self._every = every
         self._scores = SentimentIntensityAnalyzer().polarity_scores
         self._automaton = ahocorasick.Automaton()
         for name, entity in names.items():
@@ -51,7 +52,7 @@ class Vader:
     def count(self, articles, totals):
         for article in articles:
             for sentence in sentences(article):
-                if entities := self._entities(f" {sentence} "):
+                if (entities := self._entities(f" {sentence} ")) or self._every:
                     score = self._scores(sentence)["compound"]
                     column = 0 if score >= NEUTRAL_BAND else 1 if score <= -NEUTRAL_BAND else 2
                     for entity in entities:
@@ -93,8 +94,10 @@ def producer():
 
 
 def chosen_scorer():
+    names = orjson.loads(Path(os.environ["NAMES"]).read_bytes())
     return {
-        "vader": lambda: Vader(orjson.loads(Path(os.environ["NAMES"]).read_bytes())),
+        "vader": lambda: Vader(names),
+        "vader-all": lambda: Vader(names, every=True),
         "batch": Ours,
         "event": lambda: Ours(batched=False),
         "records": lambda: Ours(producer=producer()),

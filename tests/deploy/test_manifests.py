@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import yaml
 from newsvane import Analyzer
 from newsvane.cli import main
 from newsvane.settings import Settings, load_settings
+from tests.programs import program
 
 ROOT = Path(__file__).parents[2]
 KUBERNETES = ROOT / "deploy/kubernetes"
@@ -27,8 +27,7 @@ PODS = [resource["spec"]["template"]["spec"] for resource in RESOURCES if resour
 
 
 def test_compose_accepts_the_file_and_publishes_only_on_loopback():
-    command = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
-    assert shutil.which(command[0]), "install Docker Compose 2 or later; it needs no engine for this"
+    command = [program("docker-compose")]
     options = {"cwd": ROOT, "env": os.environ | {"NEWSVANE_WEB_TOKEN": "secret"}, "text": True}
     config = subprocess.check_output([*command, "config", "--format", "json"], **options)
     services = json.loads(config)["services"].values()

@@ -3,13 +3,11 @@
 import json
 import math
 import re
-import shutil
 import subprocess
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlencode
 
-import pytest
 import yaml
 from msgspec.structs import replace
 
@@ -18,6 +16,7 @@ from newsvane.processes import Child, free_port
 from tests.ingest.server import item, rss, running_site
 from tests.pipeline.harness import Stream, get, wait_until
 from tests.pipeline.news import make_articles, write_entities, write_lexicons
+from tests.programs import program
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 RULES_FILE = DEPLOY / "prometheus/rules.yml"
@@ -50,10 +49,6 @@ FAULTS = {
     "NewsvaneChangeRefused": {'newsvane_reloads_total{result="refused"}': "0x85 1x5"},
     "NewsvaneFeedsFailing": {'newsvane_feeds{state="failing"}': "5x90"},
 }
-
-
-def program(name):
-    return shutil.which(name) or pytest.fail(f"{name} is missing: install the `prometheus` package")
 
 
 def promtool(*arguments):

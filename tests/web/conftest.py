@@ -1,10 +1,9 @@
-import shutil
-
 import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
 from newsvane.settings import Settings
+from tests.programs import program
 
 # Without them Chromium tries to reach its maker's servers.
 FLAGS = [
@@ -31,8 +30,7 @@ def options(tmp_path):
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def browser():
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    assert chromium, "the browser tests need Chromium on PATH, as from `apt install chromium`"
+    chromium = program("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=30_000)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=FLAGS)
