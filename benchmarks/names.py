@@ -20,7 +20,7 @@ from newsvane.articles import parse_article
 from newsvane.lexicon.entity_rows import write_entities
 from newsvane.lexicon.wikidata import read_query_result
 
-ENTITIES, ROUNDS = 100_000, 7
+ENTITIES, ROUNDS = 100_100, 7  # a few items have no usable name
 
 
 def write_list(names, folder):

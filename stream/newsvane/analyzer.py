@@ -1,7 +1,9 @@
 """The library's entry point, and the engine behind every command and agent."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from threading import RLock
@@ -31,6 +33,18 @@ Shown = Literal["mentioning", "all"]
 _CHARACTERS_PER_PASS = 600_000
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading a large list makes a million objects and no garbage, so searching them is wasted."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Analyzer:
     """Finds entities in articles and scores each mention. One instance may serve several threads.
 
@@ -57,7 +71,8 @@ class Analyzer:
         code = language_code(language)
         self._language = code and self._supported(code)
         self._own_entities = Path(entities) if entities else None
-        self.entities = EntityLists(self._entity_files(), self._own_entities)
+        with _collector_paused():
+            self.entities = EntityLists(self._entity_files(), self._own_entities)
         self._engines: dict[str, Engine] = {}
         self._lock = RLock()
 
@@ -144,7 +159,8 @@ class Analyzer:
             if language not in self._engines:
                 lexicon = read_lexicon(self._folders[self._supported(language)], language)
                 profile = PAPER if self._profile == "paper" else lexicon.news
-                self._engines[language] = Engine(lexicon, self.entities.listed(language), profile)
+                with _collector_paused():
+                    self._engines[language] = Engine(lexicon, self.entities.listed(language), profile)
             return self._engines[language]
 
     def load(self, languages: Iterable[str]) -> None:

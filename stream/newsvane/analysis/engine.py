@@ -61,7 +61,7 @@ class Engine:
         self._inflection = Inflection(lexicon)
         builder = AutomatonBuilder(self._inflection)
         self.terms = _add_terms(lexicon, profile, builder)
-        self._listed = ListedNames(listed, builder)
+        self._listed = ListedNames(listed, builder, bool(self._inflection.endings))
         self._forms = NameForms(lexicon, self._inflection)
         weights = lexicon.classifier.weights.items()
         for layer, values in (

@@ -17,7 +17,7 @@ _SHAPES = np.arange(3)
 
 
 class ListedNames:
-    def __init__(self, listed: Sequence[Listed], builder: AutomatonBuilder) -> None:
+    def __init__(self, listed: Sequence[Listed], builder: AutomatonBuilder, inflects: bool) -> None:
         self.entities = [row.entity for row in listed]
         self.number = {entity.id: number for number, entity in enumerate(self.entities)}
         self.is_person = np.array([*(entity.type == "person" for entity in self.entities), False])
@@ -27,14 +27,17 @@ class ListedNames:
         self._shared: list[list[tuple[int, list[str]]]] = []  # the entities, with their spellings
 
         owner = np.arange(len(listed)).repeat([len(row.aliases) for row in listed])
-        spellings, tokens = tokenize_patterns([alias for row in listed for alias in row.aliases])
+        spellings, tokens = tokenize_patterns(
+            [alias.replace("\0", " ") for row in listed for alias in row.aliases]
+        )
         keys: dict[Hashable, int] = {}
         key_of = []
         for words in spellings:
-            identity = words[0] if len(words) == 1 else builder.symbols(words, NAME)
+            # Where names inflect, two spellings may be forms of one.
+            identity = builder.symbols(words, NAME) if inflects and len(words) > 1 else " ".join(words)
             if identity not in keys:
                 keys[identity] = len(keys) + 1
-                builder.add(words, NAME, len(keys), inflects=True)
+                builder.add(words, NAME, len(keys), inflects=inflects)
             key_of.append(keys[identity])
         key = np.array(key_of, np.intp)
 

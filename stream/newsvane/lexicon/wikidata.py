@@ -15,6 +15,7 @@ from newsvane.lexicon.tables import TableError, alternatives, read_table, read_t
 
 _ITEM = re.compile(r"(?:<?https?://www\.wikidata\.org/(?:entity|wiki)/|wd:)?(Q\d{1,20})>?", re.IGNORECASE)
 _LITERAL = re.compile(r'"(.*)"(?:@([\w-]+))?')  # as verbose TSV writes a label
+_RESERVED = re.compile(r"[|*\x00-\x1f]")
 _NAME_COLUMNS = ("itemlabel", "label", "name", "alias")
 _CLASSES = {"Q5": "person", "Q43229": "organization", "Q4830453": "organization", "Q6256": "country"}
 _ANY_LANGUAGE = "mul"  # Wikidata's code for a name that is the same in every language
@@ -89,7 +90,7 @@ def read_query_result(path: Path, default_type: str = "") -> tuple[list[Row], in
             text, tag = _literal(row.get(column, ""))
             # The label service joins aliases with commas, and gives an item without a label its id.
             for name in text.split(", ") if column == "itemaltlabel" else [text]:
-                name = " ".join(name.replace("|", " ").replace("*", " ").split())
+                name = " ".join(_RESERVED.sub(" ", name).split())
                 if name != key and len(name) <= MAX_TERM_LENGTH and any(map(str.isalnum, name)):
                     tag = "" if column.startswith("item") else (tag or language).lower().partition("-")[0]
                     names[key].append(("" if tag == _ANY_LANGUAGE else tag, name))
