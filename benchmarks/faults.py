@@ -7,6 +7,7 @@ picks, and passes if every entity's windows equal those of `newsvane report`.
 """
 
 import argparse
+import asyncio
 import json
 import random
 import signal
@@ -20,6 +21,7 @@ from pathlib import Path
 
 from newsvane.errors import NewsvaneError
 from newsvane.kafka.local import LocalKafka
+from newsvane.kafka.topics import delete_topics
 from newsvane.processes import free_port
 from newsvane.settings import Settings
 from tests.pipeline.harness import Stream, wait_until
@@ -192,6 +194,7 @@ def main():
                 try:
                     with Stream(settings, folder) as stream:
                         result = Run(stream, brokers, seed).play(faults)
+                    asyncio.run(delete_topics(settings))  # or each restart of a broker takes longer
                 except Exception as error:
                     result = {"passed": False, "error": repr(error), "failovers_s": []}
                 seconds = round(time.monotonic() - started)

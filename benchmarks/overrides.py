@@ -31,17 +31,21 @@ REMOVALS = {
 }
 
 
+def status(removal, *tests):
+    patch = f"from newsvane.pipeline.driver import *\n{removal}"
+    subprocess.run([sys.executable, "-c", patch], check=True)  # a broken patch would fail any test
+    command = [sys.executable, "-m", "pytest", "-q", *tests]
+    return subprocess.run(command, env=os.environ | {"WORKER_PATCH": patch}, capture_output=True).returncode
+
+
 def main():
+    if status("", *set(REMOVALS.values())):
+        return "the tests fail even with nothing taken out"
     unnoticed = 0
     for removal, test in REMOVALS.items():
-        patch = f"from newsvane.pipeline.driver import *\n{removal}"
-        subprocess.run([sys.executable, "-c", patch], check=True)  # a broken patch would fail any test
-        command = [sys.executable, "-m", "pytest", "-q", test]
-        status = subprocess.run(
-            command, env=os.environ | {"WORKER_PATCH": patch}, capture_output=True
-        ).returncode
-        print("fails, as it must:" if status == 1 else "UNNOTICED:", removal, flush=True)
-        unnoticed += status != 1
+        failed = status(removal, test) == 1
+        print("fails, as it must:" if failed else "UNNOTICED:", removal, flush=True)
+        unnoticed += not failed
     return 1 if unnoticed else 0
 
 

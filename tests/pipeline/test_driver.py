@@ -75,7 +75,7 @@ def test_input_waits_for_the_recovery_and_readiness_says_so(stream, tmp_path):
     expected = stream.report(articles)
     assert worker.get("/readyz") == (503, "recovering\n")
     assert worker.get("/healthz")[0] == 200
-    assert worker.metric("articles_total") == 0
+    assert worker.metric("articles_total") == worker.metric("table_mentions") == 0, "nothing is fetched early"
     (tmp_path / "gate").unlink()
     stream.drain(BRIEF_S)
     assert not stream.differences(expected)
