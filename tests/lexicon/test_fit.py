@@ -5,6 +5,8 @@ import pytest
 
 from newsvane import Analyzer
 from newsvane.cli import main
+from newsvane.lexicon.build.trust import trust
+from newsvane.lexicon.build.weights import read_dictionary
 
 # Whoever blames is neutral, and whoever is blamed is not. No dictionary value can say that.
 SENTENCES = [
@@ -51,7 +53,8 @@ def test_corrections_win_over_the_triangulated_list(folder):
 
 def test_fitting_learns_sides_and_context_words_and_carries_them_to_another_language(folder):
     before = (folder / "mine/en/sentiment.tsv").read_text()
-    options = ["--lexicons", folder / "mine", "--output", folder / "fitted", "--parallel", folder / "none"]
+    (folder / "news.en").write_text("It shines\n")
+    options = ["--lexicons", folder / "mine", "--output", folder / "fitted", "--parallel", folder / "news"]
     assert main(["lexicon", "fit", str(folder / "labels.en.jsonl"), *map(str, options)]) == 0
     texts, labels = zip(*SENTENCES, ("Kenya rots", "negative"), strict=True)
     assert polarities(folder / "fitted", "en", *texts) == list(labels)
@@ -63,3 +66,14 @@ def test_fitting_learns_sides_and_context_words_and_carries_them_to_another_lang
 def test_fitting_does_not_overwrite_another_folder(folder, capsys):
     assert main(["lexicon", "fit", str(folder / "labels.en.jsonl"), "--output", str(folder / "mine")]) == 1
     assert "is not empty" in capsys.readouterr().err
+
+
+def test_a_term_that_translations_do_not_bear_out_is_trusted_less(folder):
+    dictionaries = {
+        language: read_dictionary(folder / "mine" / language, language) for language in ("en", "de")
+    }
+    texts = {"en": ["It shines", "It rots"] * 9, "de": ["Es glänzt", "Es steht"] * 9}
+    factors = dict(
+        zip((row.term for row in dictionaries["en"].rows), trust(dictionaries, texts)["en"], strict=True)
+    )
+    assert factors["rots"] < factors["blam*"] == 1 < factors["shin*"]

@@ -1,6 +1,7 @@
 import pytest
 
 from newsvane import Analyzer, NewsvaneError
+from newsvane.lexicon.tables import read_table
 
 TEXT = "Nørvia Sjø, NVS and Acme, Inc. are sunny."
 CLEAN = 'id,name,type,aliases\nnv,Nørvia Sjø,organization,NVS|Norvia\n,"Acme, Inc.",,\n'
@@ -97,3 +98,11 @@ def test_a_later_format_is_refused(tmp_path):
     (tmp_path / "VERSION").write_text("2\n")
     with pytest.raises(NewsvaneError, match="format 2"):
         dictionary(tmp_path, "term\tvalue\n")
+
+
+def test_only_a_spreadsheets_quotation_marks_are_taken_off(tmp_path):
+    (tmp_path / "a.tsv").write_text('text\tnote\n"No," she said, "never."\ta|text|b|c\n"a ""b"""\n')
+    assert [row["text"] for _, row in read_table(tmp_path / "a.tsv", ["text"])] == [
+        '"No," she said, "never."',
+        'a "b"',
+    ]

@@ -23,12 +23,14 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
     from newsvane.evaluation.mentions import agreement
     from newsvane.evaluation.projection import own_labels, read_corpora
 
-    analyzer, records = Analyzer.from_settings(settings), []
-    for language in sorted(analyzer.languages - {"en"}):
-        english, translated = read_corpora(args.stems, language)
-        if english:
-            labels = own_labels(analyzer, english, "en"), own_labels(analyzer, translated, language)
-            records.append(agreement(f"en / {language}", *labels))
+    analyzer = Analyzer.from_settings(settings)
+    texts = read_corpora(args.stems, sorted(analyzer.languages))
+    english = own_labels(analyzer, texts.pop("en"), "en")
+    records = [
+        agreement(f"en / {language}", english, own_labels(analyzer, lines, language))
+        for language, lines in texts.items()
+        if any(lines)
+    ]
     if not records:
         raise NewsvaneError(f"found no translation, such as {args.stems[0]}.de")
     show_figures("agreement", records)

@@ -1,7 +1,7 @@
 """Carries labels across a parallel corpus by entity id, as in section 4 of Steinberger et al."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from newsvane.analyzer import Analyzer
@@ -14,15 +14,15 @@ _SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
 Key = tuple[int, str, int]  # line, entity, and which of its mentions in that line
 
 
-def read_corpora(stems: Sequence[Path], language: str) -> tuple[list[str], list[str]]:
-    """The English lines and their translations, from those corpora that have the language."""
-    english, translated = [], []
+def read_corpora(stems: Sequence[Path], languages: Iterable[str]) -> dict[str, list[str]]:
+    """By language, the lines of STEM.LANGUAGE. They are empty where a corpus lacks the language."""
+    texts: dict[str, list[str]] = {language: [] for language in ("en", *languages)}
     for stem in stems:
-        if (path := Path(f"{stem}.{language}")).exists():
-            sides = read_parallel(Path(f"{stem}.en"), path)
-            english += sides[0]
-            translated += sides[1]
-    return english, translated
+        paths = {code: path for code in texts if (path := Path(f"{stem}.{code}")).exists() or code == "en"}
+        sides = dict(zip(paths, read_parallel(*paths.values()), strict=True))
+        for language, lines in texts.items():
+            lines += sides.get(language, [""] * len(sides["en"]))
+    return texts
 
 
 def mentions_by_line(analyzer: Analyzer, lines: Sequence[str], language: str) -> dict[Key, Mention]:

@@ -14,6 +14,7 @@ SHIPPED = _PACKAGE / "lexicons" if (_PACKAGE / "lexicons").is_dir() else _PACKAG
 
 MAX_TABLE_BYTES = 200 * 2**20
 _ROWS_ABOVE_HEADER = 20
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -48,7 +49,7 @@ def _column(cell: str) -> str:
 
 
 def _find_header(path: Path, lines: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, the separator and the columns: the widest row that names all required."""
+    """The header's line number, the separator and the columns: the first row that names all required."""
     headers = []
     for number, line in enumerate(lines[:_ROWS_ABOVE_HEADER], 1):
         for separator in "\t,;|":
@@ -57,7 +58,8 @@ def _find_header(path: Path, lines: list[str], required: Sequence[str]) -> tuple
                 headers.append((number, separator, columns))
     if not headers:
         raise TableError(path, 1, f"the header row must name the columns: {', '.join(required)}")
-    return max(headers, key=lambda header: sum(map(bool, header[2])))
+    # One cell alone, such as "Name", may be only a title above the real header.
+    return next((header for header in headers if sum(map(bool, header[2])) > 1), headers[0])
 
 
 def _tab_cells(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
@@ -65,7 +67,7 @@ def _tab_cells(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
         if '"' in line:
-            cells = [c[1:-1].replace('""', '"') if len(c) > 1 and c[0] == c[-1] == '"' else c for c in cells]
+            cells = [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
         yield number, cells
 
 

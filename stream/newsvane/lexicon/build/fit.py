@@ -23,7 +23,8 @@ from newsvane.lexicon.build.weights import Dictionary
 
 _POINTS_PER_LOGIT = 2  # keeps weights near the paper's scale
 _FOLDS = 4
-_THRESHOLDS = np.arange(3, 15) / 4 - 1 / 16  # between the values that a score can take
+_AS_GOOD = 0.005  # of macro-F1: about the error of the cross-validation
+_THRESHOLDS = np.arange(6, 28) / 8 - 1 / 16  # between the values that a score can take
 _FAINTEST = 0.6  # a context word with less weight is left out: it translates badly and clutters explanations
 # A factor may only weaken a term, or the penalty on weights would be dodged by inflating it.
 _MOST = dict.fromkeys(FACTORS, 1.0) | {"claimed": 0.2, "enhanced": 1.5, "diminished": 0.8}
@@ -81,7 +82,9 @@ class Problem:
         self.negation = context.negated[context.term] * np.where(self.value[concept] < 0, 2, 1)
         self.fixed = 1 + dictionary.profile.subjective * (context.subjectivity - 0.5)
 
-    def solve(self, training: Flags, penalties: Penalties) -> tuple[Floats, Profile, Floats]:
+    def solve(
+        self, training: Flags, penalties: Penalties, trust: Floats | None = None
+    ) -> tuple[Floats, Profile, Floats]:
         """The weights (concept, side), the profile without new thresholds, and every mention's score."""
         profile, concepts, sets = self.dictionary.profile, len(self.value), self.set.max() + 1
         group = 3 * self.set + self.label + 1
@@ -164,7 +167,10 @@ class Problem:
         fitted |= dict(zip(names, x[cuts[0] : cuts[1]].tolist(), strict=True))
         weights = x[cuts[3] :].reshape(-1, 2)
         weights[(self.value == 0)[:, None] & (np.abs(weights) < _FAINTEST)] = 0
-        return weights, msgspec.structs.replace(profile, **fitted), scores(x)[0]
+        plain = weights.copy()
+        if trust is not None:
+            weights[self.concept_of_row] *= trust[:, None]
+        return plain, msgspec.structs.replace(profile, **fitted), scores(x)[0]
 
     def fitted(self, weights: Floats, profile: Profile) -> Dictionary:
         return self.dictionary.with_weights(weights[self.concept_of_row], profile)
@@ -175,14 +181,18 @@ def with_band(profile: Profile, positive: float, negative: float) -> Profile:
 
 
 def fit(
-    dictionary: Dictionary, listed: Sequence[Listed], sets: Sequence[Labelled], penalties: Penalties
+    dictionary: Dictionary,
+    listed: Sequence[Listed],
+    sets: Sequence[Labelled],
+    penalties: Penalties,
+    trust: Floats | None = None,
 ) -> Fit:
-    """The neutral band is the one with the best mean macro-F1 on held-out folds."""
+    """Held-out folds choose the neutral band, for the weights as they will be once scaled by `trust`."""
     problem = Problem(dictionary, listed, sets)
     held_out = np.zeros(len(problem.label))
     for fold in range(_FOLDS):
         tested = problem.fold == fold
-        held_out[tested] = problem.solve(~tested, penalties)[2][tested]
+        held_out[tested] = problem.solve(~tested, penalties, trust)[2][tested]
     weights, profile, _ = problem.solve(np.ones(len(held_out), np.bool_), penalties)
 
     def quality(profile: Profile) -> list[float]:
@@ -190,6 +200,8 @@ def fit(
         members = (problem.set == number for number in range(len(sets)))
         return [Confusion(problem.label[member], found[member]).macro_f1 for member in members]
 
-    bands = [with_band(profile, *band) for band in product(_THRESHOLDS, _THRESHOLDS)]
-    best = max(bands, key=lambda band: sum(quality(band)))
+    # Of bands that are about as good, the narrowest leaves the fewest plain statements neutral.
+    bands = [with_band(profile, *band) for band in sorted(product(_THRESHOLDS, _THRESHOLDS), key=sum)]
+    means = np.array([np.mean(quality(band)) for band in bands])
+    best = bands[np.argmax(means >= means.max() - _AS_GOOD)]
     return Fit(problem.fitted(weights, best), dict(zip((s.name for s in sets), quality(best), strict=True)))

@@ -38,6 +38,9 @@ class Dictionary:
         rows = [replace(row, before=a, after=b) for row, (a, b) in zip(self.rows, rounded, strict=True)]
         return Dictionary(self.lexicon, rows, profile)
 
+    def scaled(self, factors: Floats) -> "Dictionary":
+        return self.with_weights(self.weights() * factors[:, None], self.profile)
+
     def as_lexicon(self) -> Lexicon:
         terms = {row.term: Weights(row.value, row.before, row.after) for row in self.rows}
         return replace(self.lexicon, terms=terms, news=self.profile)
