@@ -139,11 +139,11 @@ def test_changed_files_reach_a_running_worker_unless_they_are_broken(stream):
         stream.send([article(identifier, "Zelkor was splendid.")])
         wait_until(lambda: identifier in scored_ids(stream), "the article")
         [record] = [one for one in stream.values(stream.topics.mentions) if one["id"] == identifier]
-        return [mention["score"] for mention in record["mentions"] if mention["entity"] == "zelkor"]
+        return [mention["score"] for mention in record["mentions"] if mention["entity"] == "listed"]
 
     assert scores("before") == []
     terms.write_text(terms.read_text() + "splendid\t4\n")
-    entities.write_text(entities.read_text() + "zelkor,Zelkor,organization\n")
+    entities.write_text(entities.read_text() + "listed,Zelkor,organization\n")
     wait_until(lambda: worker.metric("reloads_total", result="applied"), "the reload")
     assert scores("after") == [4]
 

@@ -77,13 +77,14 @@ class Consumer(consumer.Consumer):
             enable_auto_commit=False,
             auto_offset_reset="earliest",
             isolation_level="read_committed",
-            # A fetch that waits on quiet partitions holds up the next one for the busy ones.
-            fetch_max_wait_ms=250,
+            # A fetch that waits on quiet partitions holds up other requests; a shorter one costs CPU.
+            fetch_max_wait_ms=500,
             session_timeout_ms=int(self.app.conf.broker_session_timeout * 1000),
             heartbeat_interval_ms=1000,
             rebalance_timeout_ms=30_000,
             **self.app.connection,
         )
+        self._open = False
         self._in_hand: list[Chunk] = []
         self.progress_at = time.monotonic()
         self._finished: dict[TopicPartition, int] = {}
@@ -104,7 +105,12 @@ class Consumer(consumer.Consumer):
 
     def hold(self) -> None:
         """Fetch nothing more. Until a table is restored, input would be checked against half of it."""
+        self._open = False
         self.kafka.pause(*self.kafka.assignment())
+
+    def open(self) -> None:
+        self._open = True
+        self.kafka.resume(*self.sources())
 
     async def _fetch(self) -> None:
         # It polls even while all is paused, because only a poll hears of a fatal error in the group.
@@ -119,13 +125,18 @@ class Consumer(consumer.Consumer):
             except KafkaError as error:
                 if not error.retriable:
                     raise
-                fetched = {}
-            for chunk in self._sort(fetched):
-                await self.callback(self._message(chunk))
-            if not (fetched and self.app.rebalancing):
+                await asyncio.sleep(ROUND_S)
+                continue
+            if chunks := self._sort(fetched):
+                # Else aiokafka would fetch the first few records at once, and the rest only a round later.
+                self.kafka.pause(*self.sources())
+                for chunk in chunks:
+                    await self.callback(self._message(chunk))
                 await asyncio.sleep(started + ROUND_S - time.monotonic())
+                if self._open:
+                    self.open()
 
-    def _sort(self, fetched: Mapping[TopicPartition, list[ConsumerRecord]]) -> Iterable[Chunk]:
+    def _sort(self, fetched: Mapping[TopicPartition, list[ConsumerRecord]]) -> list[Chunk]:
         chunks: dict[str, Chunk] = {}
         for partition, records in fetched.items():
             if partition.topic in self.app.tables:
@@ -136,7 +147,7 @@ class Consumer(consumer.Consumer):
             chunk.records += records
             chunk.starts[partition], chunk.ends[partition] = records[0].offset, records[-1].offset + 1
         self._in_hand += chunks.values()
-        return chunks.values()
+        return list(chunks.values())
 
     def _message(self, chunk: Chunk) -> ConsumerMessage:
         last = chunk.records[-1]
@@ -268,7 +279,7 @@ class Recovery(recovery.Recovery):
         for topic in self.tables:
             await self.app.consumer.catch_up(topic, ends)
         self.app.flow_control.resume()
-        self.app.consumer.kafka.resume(*self.app.consumer.sources())
+        self.app.consumer.open()
         self.app.on_rebalance_end()
         self.completed.set()
         await self.app.while_serving(ends)

@@ -12,7 +12,7 @@ from newsvane.settings import Settings
 
 logger = logging.getLogger(__name__)
 
-POLL_S = 2
+POLL_S = 3
 SETTLE_S = 0.3
 
 Stamps = dict[Path, tuple[int, int, int]]

@@ -23,7 +23,7 @@ Apply = Callable[[Sequence[ConsumerRecord]], None]
 # A recovery pays by the record, and a week's trickle would leave millions. So few rows wait for more,
 # once a small allowance is spent. Until they are saved, their input is not committed.
 ENOUGH_ROWS = 2000
-SAVE_EVERY_S = 10
+SAVE_EVERY_S = 30
 ALLOWANCE = 60
 
 
