@@ -1,5 +1,6 @@
 """Tells a text's language, with fastText's compact identifier."""
 
+import unicodedata
 from collections.abc import Collection
 from functools import cache
 from importlib.metadata import distribution
@@ -22,7 +23,7 @@ def _model() -> Any:
 
 def detect(text: str, supported: Collection[str], hint: str | None = None) -> str:
     """The text's language, supported or not. When unsure it leans to the hint and to supported languages."""
-    sample = " ".join(text[: 4 * _SAMPLE].split())[:_SAMPLE]
+    sample = unicodedata.normalize("NFC", " ".join(text[: 2 * _SAMPLE].split())[:_SAMPLE])
     default = hint or ("en" if "en" in supported or not supported else min(supported))
     if not any(map(str.isalpha, sample)):
         return default

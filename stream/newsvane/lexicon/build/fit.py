@@ -23,7 +23,7 @@ from newsvane.lexicon.build.weights import Dictionary
 
 _POINTS_PER_LOGIT = 2  # keeps weights near the paper's scale
 _FOLDS = 4
-_AS_GOOD = 0.005  # of macro-F1: about the error of the cross-validation
+_AS_GOOD = 0.0015  # of macro-F1
 _THRESHOLDS = np.arange(6, 28) / 8 - 1 / 16  # between the values that a score can take
 _FAINTEST = 0.6  # a context word with less weight is left out: it translates badly and clutters explanations
 # A factor may only weaken a term, or the penalty on weights would be dodged by inflating it.
@@ -35,9 +35,9 @@ _LEAST_STRENGTH = np.array([0.0, 0.25, 1.75])  # of a context word, a term of st
 class Penalties:
     """How firmly the fit keeps to the dictionary that it starts from."""
 
-    concept: float = 4.0  # on moving a concept's two weights together
-    side: float = 4.0  # on moving them apart
-    context: float = 0.2  # times as firm for a context word, which has no value to keep to
+    concept: float = 3.0  # on moving a concept's two weights together
+    side: float = 3.0  # on moving them apart
+    context: float = 0.25  # times as firm for a context word, which has no value to keep to
     profile: float = 20.0
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from newsvane.analysis.arrays import Floats
 from newsvane.analyzer import Analyzer
 from newsvane.evaluation.labelled import Labelled
 from newsvane.evaluation.projection import own_labels, project, read_corpora
@@ -22,35 +23,35 @@ def fit_folder(
     folders, analyzer = language_folders(root), Analyzer(lexicons=root, entities=entities)
     languages = sorted(folders if stems else {labelled.language for labelled in sets})
     dictionaries = {language: read_dictionary(folders[language], language) for language in languages}
-    texts = read_corpora(stems, languages)
-    factors = trust(dictionaries, texts) if stems else {}
+    listed = analyzer.entities.listed
 
-    def learn(dictionary: Dictionary, language: str, penalties: Penalties) -> Iterator[str]:
-        if own := [labelled for labelled in sets if labelled.language == language]:
-            listed = analyzer.entities.listed(language)
-            result = fit(
-                dictionary, listed, own, penalties, factors.get(language) if language == "en" else None
-            )
-            dictionary = result.dictionary
-            for name, quality in result.held_out.items():
-                yield f"{language}: macro-F1 {quality:.3f} on {name}, by cross-validation"
-        dictionaries[language] = dictionary
+    def learn(
+        language: str, start: Dictionary, penalties: Penalties, factors: Floats | None = None
+    ) -> Dictionary:
+        if not (own := [labelled for labelled in sets if labelled.language == language]):
+            return start
+        result = fit(start, listed(language), own, penalties, factors)
+        quality.update(result.held_out)
+        return result.dictionary
 
-    if not stems:
-        for language in languages:
-            yield from learn(dictionaries[language], language, Penalties())
-            write_dictionary(folders[language], dictionaries[language])
-        return
-
-    yield from learn(dictionaries["en"], "en", Penalties())
-    english = dictionaries["en"]
-    write_dictionary(folders["en"], english.scaled(factors["en"]))
-    labels = own_labels(analyzer, texts["en"], "en")
-    for language in (language for language in languages if language != "en"):
-        dictionary = translate_weights(english, dictionaries[language]).scaled(factors[language])
-        projected = project(analyzer, labels, texts[language], language, language)
-        if len(projected.labels) >= FEWEST_LABELS:
-            dictionary = adapt(dictionary, analyzer.entities.listed(language), projected)
-        yield f"{language}: carried from English, with {len(projected.labels)} parallel mentions"
-        yield from learn(dictionary, language, RELEARNING)
-        write_dictionary(folders[language], dictionaries[language])
+    quality: dict[str, float] = {}
+    if stems:
+        texts, english = read_corpora(stems, languages), learn("en", dictionaries["en"], Penalties())
+        carried = {code: translate_weights(english, dictionaries[code]) for code in languages if code != "en"}
+        factors = trust({"en": english} | carried, texts)
+        # Once more, for the neutral band that suits the trusted weights.
+        english = learn("en", dictionaries["en"], Penalties(), factors["en"])
+        write_dictionary(folders["en"], english.scaled(factors["en"]))
+        labels = own_labels(analyzer, texts["en"], "en")
+        for language, dictionary in carried.items():
+            dictionary = dictionary.scaled(factors[language])
+            projected = project(analyzer, labels, texts[language], language, language)
+            if len(projected.labels) >= FEWEST_LABELS:
+                dictionary = adapt(dictionary, listed(language), projected)
+            write_dictionary(folders[language], learn(language, dictionary, RELEARNING))
+            yield f"{language}: carried from English, with {len(projected.labels)} parallel mentions"
+    else:
+        for language, dictionary in dictionaries.items():
+            write_dictionary(folders[language], learn(language, dictionary, Penalties()))
+    for name, macro_f1 in quality.items():
+        yield f"{name}: macro-F1 {macro_f1:.3f} by cross-validation"

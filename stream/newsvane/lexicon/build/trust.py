@@ -15,49 +15,46 @@ from newsvane.analysis.lexicon import PAPER
 from newsvane.lexicon.build.weights import Dictionary
 
 _PRIOR_HITS = 3  # a term starts with this many hits of the usual agreement
+_FAINT = 0.3
 _POWER = 2
-_LEAST, _MOST = 0.2, 1.4
+_LEAST, _MOST = 0.2, 1.3
+_PROVEN = 2.5  # only many labels give a context word such a weight, as "fall" has for markets
 
 
 def _hits(dictionary: Dictionary, lines: Sequence[str]) -> tuple[Ints, Ints]:
-    """The line and the row of each term in the text."""
+    """For each weighted term in the text: its row, and a key made of its line and its sign."""
     engine = Engine(dictionary.as_lexicon(), [], PAPER)
     matches = engine.match(lines)
     found = matches.longest(matches.single(TERM), matches.phrases(TERM))
-    numbers = {row.term: number for number, row in enumerate(dictionary.rows) if not row.is_neutral}
-    row = np.array([numbers.get(term, -1) for term in engine.terms.text])[found.value]
+    weight = engine.terms.weight.mean(axis=1)[found.value]
+    numbers = {row.term: number for number, row in enumerate(dictionary.rows)}
+    row = np.array([numbers.get(term, 0) for term in engine.terms.text])[found.value]
     line = matches.tokens.first_of_text.searchsorted(found.start, "right") - 1
-    return line[row >= 0], row[row >= 0]
+    weighted = np.abs(weight) > _FAINT
+    return row[weighted], (2 * line + (weight > 0))[weighted]
 
 
 def trust(dictionaries: Mapping[str, Dictionary], texts: Mapping[str, Sequence[str]]) -> dict[str, Floats]:
     """By language, a factor for each row. `texts` are aligned by line; an empty line has no translation."""
-    concepts: dict[str, int] = {}
-    concept, row, meaning, place, line = {}, {}, {}, {}, {}
-    for language, dictionary in dictionaries.items():
-        rows = dictionary.rows
-        concept[language] = np.array([concepts.setdefault(r.english or r.term, len(concepts)) for r in rows])
-        line[language], row[language] = _hits(dictionary, texts[language])
-        # Any term of its sign bears a sentiment term out, and only its own concept a context word.
-        sign = np.sign([r.value for r in rows]).astype(np.intp)
-        meaning[language] = np.where(sign, sign + 1, concept[language] + 3)[row[language]]
-        place[language] = line[language] << 32 | meaning[language]
-
+    hits = {language: _hits(dictionary, texts[language]) for language, dictionary in dictionaries.items()}
+    counts = {
+        language: np.bincount(keys, None, 2 * len(texts[language])) for language, (_, keys) in hits.items()
+    }
     factors = {}
-    for language, own in place.items():
-        confirmed, asked = np.zeros((2, len(own)))
-        order = np.sort(own)
-        alike = order.searchsorted(own, "right") - order.searchsorted(own)
-        for other in place.keys() - {language}:
-            theirs = np.sort(place[other])
-            confirmed += np.minimum((theirs.searchsorted(own, "right") - theirs.searchsorted(own)) / alike, 1)
-            asked += np.array(list(map(bool, texts[other])), np.bool_)[line[language]]
-        agreement, hit = confirmed / np.maximum(asked, 1), concept[language][row[language]]
-        is_context = meaning[language] > 2
-        usual = np.bincount(is_context, agreement, 2) / np.maximum(np.bincount(is_context, None, 2), 1)
-        relative = np.where(usual[is_context * 1] > 0, agreement / np.maximum(usual[is_context * 1], 1e-9), 1)
-        share = (np.bincount(hit, relative, len(concepts)) + _PRIOR_HITS) / (
-            np.bincount(hit, None, len(concepts)) + _PRIOR_HITS
+    for language, (row, key) in hits.items():
+        confirmed, asked = np.zeros((2, len(key)))
+        for other in sorted(hits.keys() - {language}):
+            confirmed += np.minimum(counts[other][key] / counts[language][key], 1)
+            asked += np.array(list(map(bool, texts[other])), np.bool_)[key // 2]
+        usual = confirmed.sum() / max(asked.sum(), 1)
+        names, concept = np.unique(
+            [r.english or r.term for r in dictionaries[language].rows], return_inverse=True
         )
-        factors[language] = np.clip(share**_POWER, _LEAST, _MOST)[concept[language]]
+        hit, agreement = concept[row[asked > 0]], confirmed[asked > 0] / asked[asked > 0]
+        borne_out = np.bincount(hit, agreement / usual if usual else None, len(names)) + _PRIOR_HITS
+        share = borne_out / (np.bincount(hit, None, len(names)) + _PRIOR_HITS)
+        proven = [
+            not r.value and max(abs(r.before), abs(r.after)) > _PROVEN for r in dictionaries[language].rows
+        ]
+        factors[language] = np.clip(share[concept] ** _POWER, np.where(proven, 1, _LEAST), _MOST)
     return factors
