@@ -35,7 +35,7 @@ _CHARACTERS_PER_PASS = 600_000
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Loading a large list makes a million objects and no garbage, so searching them is wasted."""
+    """A large list or batch makes a million objects and no cycles, so searching them is wasted."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -116,7 +116,7 @@ class Analyzer:
         columns, articles_before, sentences_before = [], 0, 0
         for reading in readings:
             local, inverse = np.unique(reading.entity, return_inverse=True)
-            entity = [numbers.setdefault(reading.cast[number], len(numbers)) for number in local.tolist()]
+            entity = [numbers.setdefault(entity, len(numbers)) for entity in reading.cast.entities(local)]
             columns.append(
                 (
                     reading.text // 2 + articles_before,
@@ -124,7 +124,7 @@ class Analyzer:
                     reading.polarity,
                     reading.text % 2 == 0,
                     reading.sentence + sentences_before,
-                    fingerprints(reading.matches.tokens, reading.sentences)[reading.sentence],
+                    fingerprints(reading.matches.tokens, reading.sentences, reading.sentence),
                     reading.subjectivity[reading.sentence],
                 )
             )
@@ -180,7 +180,10 @@ class Analyzer:
 
     def _records(self, readings: Iterable[Reading], language: str, sentences: Shown) -> list[ScoredArticle]:
         lexicon, every = self.engine(language).lexicon, sentences == "all"
-        return [record for r in readings for record in scored_articles(r, lexicon, every, self._weak_clues)]
+        with _collector_paused():
+            return [
+                record for r in readings for record in scored_articles(r, lexicon, every, self._weak_clues)
+            ]
 
     def _entity_files(self) -> list[Path]:
         return sorted(self._root.glob("entities/*.csv")) or sorted(SHIPPED.glob("entities/*.csv"))

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Ints, Spans, among, merged, ranges, spans_of, where
+from newsvane.analysis.arrays import Flags, Ints, Spans, among, merged, ranges, where
 from newsvane.analysis.folding import CAPITALISED, Tokens
 from newsvane.analysis.guessing import declares_acronym, guess_names
 from newsvane.analysis.inflection import SHORTEST_STEM, Inflection
@@ -15,7 +16,7 @@ from newsvane.analysis.listed import NOBODY, ListedNames
 from newsvane.analysis.name_forms import NameForms
 from newsvane.analysis.name_rules import COMMON, COMPANY, GIVEN, ORDINARY, PARTICLE, PERSON, PLACE
 from newsvane.analysis.sentences import Sentences
-from newsvane.records import Entity, EntityType
+from newsvane.records import Entity
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _UNSPELLED = re.compile("[\u0300-\u036f\u064b-\u0652\u0640\xad\u200b-\u200f]")
@@ -37,21 +38,23 @@ class Cast:
 
     def __init__(self, listed: ListedNames) -> None:
         self._listed = listed
-        self._new: list[Entity] = []
-        self._number: dict[Entity, int] = {}
+        self._numbers: dict[Entity, int] = {}
 
-    def __getitem__(self, number: int) -> Entity:
-        entities = self._listed.entities
-        return entities[number] if number < len(entities) else self._new[number - len(entities)]
+    def entities(self, numbers: Ints) -> list[Entity]:
+        listed, new = self._listed.entities, list(self._numbers)
+        size = len(listed)
+        return [listed[number] if number < size else new[number - size] for number in numbers.tolist()]
 
-    def number(self, identifier: str, name: str, kind: EntityType) -> int:
-        number = self._listed.number.get(identifier)
-        if number is None:
-            entity = Entity(identifier, name, kind)
-            number = self._number.setdefault(entity, len(self._listed.entities) + len(self._new))
-            if len(self._number) > len(self._new):
-                self._new.append(entity)
-        return number
+    def add(self, entities: Sequence[Entity]) -> Ints:
+        """Their numbers. One with the id of a listed entity is that entity."""
+        listed, first, numbers = self._listed.number, len(self._listed.entities), self._numbers
+        return np.array(
+            [
+                listed[e.id] if e.id in listed else numbers.setdefault(e, first + len(numbers))
+                for e in entities
+            ],
+            np.intp,
+        )
 
 
 def _articles(sentences: Sentences, tokens: Ints) -> Ints:
@@ -80,15 +83,16 @@ def _numbered(tokens: Tokens, names: Spans, has_form: Flags, forms: NameForms, c
     ):
         bare[at] = name
     spellings = list(zip(full, bare, (kind == PERSON).tolist(), strict=True))
-    number = {}
-    for spelling in dict.fromkeys(spellings):
-        name, identity, person = spelling
-        if person and forms.inflection.endings:
-            name = identity = forms.nominative(name)
-        number[spelling] = cast.number(
-            entity_id(identity), " ".join(name.split()), "person" if person else "organization"
-        )
+    distinct = dict.fromkeys(spellings)
+    numbers = cast.add([_entity(*spelling, forms) for spelling in distinct])
+    number = dict(zip(distinct, numbers.tolist(), strict=True))
     return np.fromiter(map(number.__getitem__, spellings), np.intp, len(spellings))
+
+
+def _entity(name: str, identity: str, is_person: bool, forms: NameForms) -> Entity:
+    if is_person and forms.inflection.endings:
+        name = identity = forms.nominative(name)
+    return Entity(entity_id(identity), " ".join(name.split()), "person" if is_person else "organization")
 
 
 def _one_form_each(tokens: Tokens, sentences: Sentences, names: Spans, inflection: Inflection) -> Ints:
@@ -217,36 +221,22 @@ def _refer_back(
     known_keys, bare_keys = (
         _keys(tokens, sentences, words, inflection) for words in (short_forms.start, bare)
     )
-    likely = among(bare_keys, known_keys)
-    bare, bare_keys = bare[likely], bare_keys[likely]
-    short_forms = short_forms.take(wanted := among(known_keys, bare_keys))
-    known: dict[int, dict[int, tuple[str, int, int]]] = defaultdict(dict)
-    for key, word, shape, (_, start, entity) in zip(
-        known_keys[wanted].tolist(),
-        tokens.folded(short_forms.start),
-        tokens.shape[short_forms.start].tolist(),
-        short_forms.rows(),
-        strict=True,
-    ):
-        if len(known[key]) < _MOST_NAMESAKES:
-            known[key].setdefault(entity, (word, shape, start))
+    # Each entity's first use of a short form is enough, however often its full name stands.
+    order = np.lexsort((short_forms.value, known_keys))
+    known_keys, short_forms = known_keys[order], short_forms.take(order)
+    is_first = np.ones(len(order), np.bool_)
+    is_first[1:] = (known_keys[1:] != known_keys[:-1]) | (short_forms.value[1:] != short_forms.value[:-1])
+    known_keys, short_forms = known_keys[is_first], short_forms.take(is_first)
 
+    first = known_keys.searchsorted(bare_keys)
+    which, form = ranges(
+        first, np.minimum(known_keys.searchsorted(bare_keys, "right"), first + _MOST_NAMESAKES)
+    )
+    word, (short, full, entity) = bare[which], short_forms.take(form)
     # A title comes first but is written last, so it may refer to any name in the text.
-    in_title = sentences.text[sentences.of_token[bare]] % 2 == 0
-    rows = []
-    for token, key, word, shape, title in zip(
-        bare.tolist(),
-        bare_keys.tolist(),
-        tokens.folded(bare),
-        tokens.shape[bare].tolist(),
-        in_title.tolist(),
-        strict=True,
-    ):
-        entities = [
-            entity
-            for entity, (short, least_shape, start) in known[key].items()
-            if (title or start < token) and shape >= least_shape and inflection.same_name(short, word)
-        ]
-        if len(entities) == 1:
-            rows.append((token, token + 1, entities[0]))
-    return spans_of(rows)
+    fits = (sentences.text[sentences.of_token[word]] % 2 == 0) | (full < word)
+    fits &= tokens.shape[word] >= tokens.shape[short]
+    if len(other := where(fits & (tokens.hash[word] != tokens.hash[short]))):
+        fits[other] = list(map(inflection.same_name, tokens.folded(short[other]), tokens.folded(word[other])))
+    fits &= np.bincount(which[fits], minlength=len(bare))[which] == 1
+    return Spans(word, word + 1, entity).take(fits)

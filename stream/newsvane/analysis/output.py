@@ -62,7 +62,7 @@ def _sentences(reading: Reading, shown: Ints, weak_clues: int) -> list[list[Sent
 
 def _mentions(reading: Reading, shown: Ints) -> list[list[Mention]]:
     numbers, inverse = np.unique(reading.entity, return_inverse=True)
-    entities = [reading.cast[number] for number in numbers.tolist()]
+    entities = reading.cast.entities(numbers)
     written, start, end = _placed(reading, reading.start, reading.end, reading.text)
     article = reading.text // 2
     earlier_sentences = (reading.sentences.text[shown] // 2).searchsorted(article)

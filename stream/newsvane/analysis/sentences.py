@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Hashes, Ints, where
+from newsvane.analysis.arrays import Flags, Hashes, Ints, ranges, where
 from newsvane.analysis.characters import DIGIT, LOWER, MARK, UPPER
 from newsvane.analysis.folding import CAPITALISED, DOT, NEWLINE, Tokens
 from newsvane.analysis.lexicon import Cue
@@ -29,7 +29,8 @@ class Sentences:
 
     def total(self, values: Ints | Flags) -> Ints:
         """Per sentence: the sum of a value over its tokens."""
-        return np.add.reduceat(values, self.start, dtype=np.int64)
+        sums = np.cumsum(values, dtype=values.dtype if values.dtype != np.bool_ else np.int32)
+        return np.diff(sums[self.end - 1], prepend=sums.dtype.type(0))
 
 
 def split_sentences(tokens: Tokens, cues: Ints, protected: Flags, inside: Flags) -> Sentences:
@@ -40,7 +41,10 @@ def split_sentences(tokens: Tokens, cues: Ints, protected: Flags, inside: Flags)
     before, after = stop - 1, stop + 1
     for _ in range(_MOST_CLOSING_MARKS):
         closing = (kind[after] == MARK) & (tokens.start[after] == tokens.end[after - 1])
-        after = after + (closing & (tokens.code(after) != NEWLINE))
+        closing &= tokens.code(after) != NEWLINE
+        if not closing.any():
+            break
+        after = after + closing
     size = tokens.size(before)
 
     spaced = tokens.start[after] > tokens.end[after - 1]
@@ -70,16 +74,18 @@ def split_sentences(tokens: Tokens, cues: Ints, protected: Flags, inside: Flags)
     )
 
 
-def fingerprints(tokens: Tokens, sentences: Sentences) -> Hashes:
-    """Per sentence: a hash of its folded words in their order. Punctuation and spacing play no part."""
-    is_word = tokens.kind != MARK
-    hashes = tokens.hash[is_word]
-    counts = sentences.total(is_word)
-    first = counts.cumsum() - counts
-    hashes += (np.arange(len(hashes)) - first.repeat(counts)).view(np.uint64) * np.uint64(0xA24BAED4963EE407)
+def fingerprints(tokens: Tokens, sentences: Sentences, which: Ints) -> Hashes:
+    """For some sentences, a hash of the folded words in their order. Punctuation and spacing play no part."""
+    distinct, inverse = np.unique(which, return_inverse=True)
+    owner, token = ranges(sentences.start[distinct], sentences.end[distinct])
+    is_word = where(tokens.kind[token] != MARK)
+    hashes = tokens.hash[token[is_word]]
+    edges = owner[is_word].searchsorted(np.arange(len(distinct) + 1))
+    place = np.arange(len(hashes)) - edges[:-1].repeat(np.diff(edges))
+    hashes += place.view(np.uint64) * np.uint64(0xA24BAED4963EE407)
     for factor in 0xBF58476D1CE4E5B9, 0x94D049BB133111EB:
         hashes ^= hashes >> np.uint64(31)
         hashes *= np.uint64(factor)
     sums = np.zeros(len(hashes) + 1, np.uint64)
     hashes.cumsum(out=sums[1:])
-    return sums[first + counts] - sums[first]
+    return np.diff(sums[edges])[inverse]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Floats, Ints, Spans
+from newsvane.analysis.arrays import Flags, Floats, Ints, Spans, where
 from newsvane.analysis.folding import NEWLINE, Tokens
 from newsvane.analysis.lexicon import Classifier
 from newsvane.analysis.sentences import Sentences
@@ -51,7 +51,8 @@ def probabilities(
     tokens: Tokens, weights: Ints, in_name: Flags, names: Spans, sentences: Sentences, classifier: Classifier
 ) -> Floats:
     """Per sentence: the probability that it is subjective. A name has no weight and counts as one token."""
-    weights = weights * ~in_name
+    weights = weights.astype(np.int64)
+    weights[where(in_name)] = 0
     total = sentences.total(weights) * WEIGHT_UNIT
     if classifier.quoted != 1:
         total += sentences.total(weights * quoted(tokens)) * (WEIGHT_UNIT * (classifier.quoted - 1))

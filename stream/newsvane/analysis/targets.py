@@ -9,7 +9,7 @@ from newsvane.analysis.arrays import Flags, Ints, Spans
 from newsvane.analysis.folding import Tokens
 from newsvane.analysis.listed import NOBODY
 from newsvane.analysis.names import Cast, entity_id
-from newsvane.records import Article, Target
+from newsvane.records import Article, Entity, Target
 
 
 @dataclass(frozen=True)
@@ -23,17 +23,18 @@ class Targets:
 
     def entities(self, tokens: Tokens, names: Spans, cast: Cast) -> Ints:
         """A target without an entity is the name that was found there, or else is named by its text."""
-        found = {(start, end): entity for start, end, entity in names.rows()}
-        numbers = []
+        number = {(start, end): entity for start, end, entity in names.rows() if entity != NOBODY}
+        found = dict(zip(number, cast.entities(np.array(list(number.values()))), strict=True))
+        entities = []
         for target, (first, last, _), start, end in zip(
             self.given, self.span.rows(), self.start.tolist(), self.end.tolist(), strict=True
         ):
-            text, number = tokens.text[start:end], found.get((first, last), NOBODY)
-            if target.entity or number == NOBODY:
-                kind = target.type or ("concept" if number == NOBODY else cast[number].type)
-                number = cast.number(target.entity or entity_id(text), text, kind)
-            numbers.append(number)
-        return np.array(numbers, np.intp)
+            text, entity = tokens.text[start:end], found.get((first, last))
+            if target.entity or not entity:
+                kind = target.type or (entity.type if entity else "concept")
+                entity = Entity(target.entity or entity_id(text), text, kind)
+            entities.append(entity)
+        return cast.add(entities)
 
 
 def locate_targets(articles: Sequence[Article], tokens: Tokens) -> Targets | None:
