@@ -33,8 +33,8 @@ def main():
         news, paper = (accuracy(labelled, predict(analyzer, labelled)) for analyzer in analyzers)
         rival = f"{accuracy(labelled, vader(labelled))['macro_f1']:.3f}" if labelled.language == "en" else ""
         print(
-            f"| {path.stem} | {news['mentions']:,} | {news['macro_f1']:.3f} | {paper['macro_f1']:.3f} | {rival} "
-            f"| {news['accuracy']:.2f} | {news['all_neutral']:.2f} |"
+            f"| {path.stem} | {news['mentions']:,} | {news['macro_f1']:.3f} | {paper['macro_f1']:.3f} "
+            f"| {rival} | {news['accuracy']:.2f} | {news['all_neutral']:.2f} |"
         )
 
 

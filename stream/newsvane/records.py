@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from newsvane.errors import Reason
+
 EntityType = Literal["person", "organization", "country", "concept"]
 Polarity = Literal["positive", "negative", "neutral"]
 Field = Literal["title", "text"]
@@ -94,3 +96,15 @@ class ScoredArticle(Struct, gc=False):
     subjectivity: float
     mentions: list[Mention]
     sentences: list[Sentence]
+
+
+class Rejection(Struct):
+    """The record of `newsvane.rejected`. `excerpt` is the start of the value at that position."""
+
+    schema: int
+    reason: Reason
+    message: str
+    topic: str
+    partition: int
+    offset: int
+    excerpt: str | None

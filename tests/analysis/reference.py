@@ -7,7 +7,7 @@ def fits(pattern, word):
 
 
 def longest_matches(sentence, patterns, taken, fits):
-    """(first word, last word, pattern): the longest among overlaps, then the first, then the most specific."""
+    """(first word, last word, pattern): of overlaps the longest, then first, then most specific."""
     found = []
     for pattern in patterns:
         parts = pattern.split()

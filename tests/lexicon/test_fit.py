@@ -21,8 +21,10 @@ SENTENCES = [
 @pytest.fixture
 def folder(tmp_path):
     files = {
-        "en/corrections.tsv": "english\tterms\tvalue\nblame\tblam*\t-2\nshine\tshin*\t2\nrise\trises\t0\nrot\trots\t-2\n",
-        "de/corrections.tsv": "english\tterms\tvalue\nblame\trüg*\nrise\tsteigt\n-\trügen\t0\n-\tlüfter\tdrop\n",
+        "en/corrections.tsv": "english\tterms\tvalue\n"
+        "blame\tblam*\t-2\nshine\tshin*\t2\nrise\trises\t0\nrot\trots\t-2\n",
+        "de/corrections.tsv": "english\tterms\tvalue\n"
+        "blame\trüg*\nrise\tsteigt\n-\trügen\t0\n-\tlüfter\tdrop\n",
         "de/triangulated.tsv": "term\tvalue\tenglish\nlüfter\t2\tshine\nglänzt\t2\tshine\nrügt\t2\tshine\n",
     }
     for name, content in files.items():

@@ -19,7 +19,7 @@ def found(path, text=TEXT, language="en"):
         CLEAN.encode("utf-16"),
         CLEAN.replace("NVS|Norvia", "Nor\0via; NVS").encode(),
         b"My watchlist\n\n" + CLEAN.replace("\n", "\n,,,\n").encode(),
-        "sep=;\nID;Name;Type;Aliases;Notes\nnv; Nørvia Sjø ;Organisation;NVS | Norvia;x\n;Acme, Inc.\n".encode(),
+        "sep=;\nID;Name;Type;Aliases;X\nnv; Nørvia Sjø ;Organisation;NVS | Norvia;x\n;Acme, Inc.\n".encode(),
         "Aliases\tName\tId\tType\nNVS\tNørvia Sjø\tnv\tCompany\n\tAcme, Inc.\n".encode(),
     ],
 )

@@ -57,7 +57,7 @@ def ranges(start: Ints, end: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + (end - sizes.cumsum())[owner]
 
 
-def where(flags: Flags) -> Ints:
+def where(flags: Flags | Ints) -> Ints:
     return flags.nonzero()[0]
 
 

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="FILE",
-        help="also carry the labels by entity id to these translations, with one line for each labelled record",
+        help="also carry the labels by entity id to these translations, which have a line per record",
     )
 
 

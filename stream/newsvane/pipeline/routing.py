@@ -13,8 +13,7 @@ from newsvane.analyzer import Analyzer
 from newsvane.articles import decode_article
 from newsvane.errors import NewsvaneError, Rejected
 from newsvane.kafka.delivery import Record
-from newsvane.records import Article
-from newsvane.web.schemas import Rejection
+from newsvane.records import Article, Rejection
 
 logger = logging.getLogger(__name__)
 

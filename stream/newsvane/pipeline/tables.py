@@ -73,6 +73,9 @@ class State:
     async def add(self, rows: Rows) -> int:
         """Count the new rows, and return how many of them are copies."""
         async with self._saving:  # if the ledger cannot be written, the input waits
+            # Otherwise `add` would finish moving the windows in one go, while heartbeats wait.
+            while not self.store.advance(time.time()):  # noqa: ASYNC110
+                await asyncio.sleep(0)
             added = self.store.add(rows)
             if len(added.rows):
                 self._unsaved.append(added.rows)

@@ -8,20 +8,7 @@ from typing import Any
 import msgspec
 
 from newsvane.aggregation.records import Alert, EntityRecord
-from newsvane.errors import Reason
-from newsvane.records import Article, ScoredArticle
-
-
-class Rejection(msgspec.Struct):
-    """The record of `newsvane.rejected`. `excerpt` is the start of the value at that position."""
-
-    schema: int
-    reason: Reason
-    message: str
-    topic: str
-    partition: int
-    offset: int
-    excerpt: str | None
+from newsvane.records import Article, Rejection, ScoredArticle
 
 
 def article_schema() -> dict[str, Any]:

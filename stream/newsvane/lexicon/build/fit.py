@@ -8,6 +8,7 @@ demand, so a term that no label touches keeps its meaning.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -24,7 +25,8 @@ from newsvane.lexicon.build.weights import Dictionary
 _POINTS_PER_LOGIT = 2  # keeps weights near the paper's scale
 _FOLDS = 4
 _AS_GOOD = 0.0015  # of macro-F1
-_THRESHOLDS = np.arange(6, 28) / 8 - 1 / 16  # between the values that a score can take
+# Between the values that a score can take. A wider band would call a plain "scandal" beside a name neutral.
+_THRESHOLDS = np.arange(6, 14) / 8 - 1 / 16
 _FAINTEST = 0.6  # a context word with less weight is left out: it translates badly and clutters explanations
 # A factor may only weaken a term, or the penalty on weights would be dodged by inflating it.
 _MOST = dict.fromkeys(FACTORS, 1.0) | {"claimed": 0.2, "enhanced": 1.5, "diminished": 0.8}
@@ -103,11 +105,11 @@ class Problem:
         low = np.concatenate(
             [logs * 0 - 5, [-1.25, -1], np.zeros(10 + 2 * sets), np.where(sign > 0, least, -12)]
         )
-        high = [*np.log([_MOST[name] for name in FACTORS]), -0.5, -0.2, *[3] * (10 + 2 * sets)]
-        high = np.concatenate([high, np.where(sign < 0, -least, 12)])
+        most = [*np.log([_MOST[name] for name in FACTORS]), -0.5, -0.2, *[3] * (10 + 2 * sets)]
+        high = np.concatenate([most, np.where(sign < 0, -least, 12)])
         firmness = penalties.profile * np.concatenate([[100], np.ones(cuts[2] - 1), np.full(2 * sets, 4)])
 
-        def scores(x: Floats) -> tuple[Floats, Floats, Floats]:
+        def scores(x: Floats) -> tuple[Any, Floats, Floats]:
             logs, (positive, negative), _, _, weights = np.split(x, cuts)
             plain = np.exp(self.times @ logs) * self.fixed
             factor = plain * np.array([1, positive, negative])[self.negation]
@@ -131,7 +133,7 @@ class Problem:
             d_moved = penalties.concept * both + penalties.side * (moved - both) * 2
             d_moved[self.value == 0] *= penalties.context
             drift = x[: cuts[3]] - start[: cuts[3]]
-            gradient = np.concatenate(
+            gradient: Any = np.concatenate(
                 [
                     (pull * factor) @ self.times,
                     np.bincount(self.negation, pull * plain, 3)[1:],

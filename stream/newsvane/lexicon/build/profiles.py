@@ -19,7 +19,7 @@ FEWEST_LABELS = 20
 def fit_folder(
     root: Path, sets: Sequence[Labelled], stems: Sequence[Path], entities: str | None
 ) -> Iterator[str]:
-    """Rewrite the languages that have labels or, given parallel corpora, all. Yields what to tell the user."""
+    """Rewrite the languages that have labels or, given parallel corpora, all. Yields news for the user."""
     folders, analyzer = language_folders(root), Analyzer(lexicons=root, entities=entities)
     languages = sorted(folders if stems else {labelled.language for labelled in sets})
     dictionaries = {language: read_dictionary(folders[language], language) for language in languages}
