@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from newsvane.aggregation.records import EntityRecord
+from newsvane.cli.memory import tune_for_batches
 from newsvane.cli.output import COLOURS, printable
 from newsvane.dates import parse_date
 from newsvane.errors import NewsvaneError
@@ -49,6 +50,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
         at = None if args.at is None else parse_date(args.at).timestamp()
     except ValueError as error:
         raise NewsvaneError(f"--at: {error}") from None
+    tune_for_batches()
     analyzer, errors = Analyzer.from_settings(settings), ErrorLog()
     articles = read_articles(args.sources or ["-"], settings, errors)
     analyses = _analyses(scorable_batches(articles, analyzer.language_of, errors), analyzer)

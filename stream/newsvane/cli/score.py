@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from newsvane.cli.memory import tune_for_batches
 from newsvane.errors import NewsvaneError
 from newsvane.ingest import READER_SETTINGS, ErrorLog, Origin, read_articles
 from newsvane.ingest.batches import scorable_batches
@@ -42,6 +43,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
         raise NewsvaneError("give files or --text, not both")
     if args.text is None and not args.sources and sys.stdin.isatty():
         raise NewsvaneError("nothing to score: name a file, pipe articles in, or use --text")
+    tune_for_batches()
     analyzer, errors = Analyzer.from_settings(settings), ErrorLog()
     articles: Iterable[tuple[Origin, Article]]
     if args.text is None:

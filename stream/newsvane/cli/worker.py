@@ -7,6 +7,7 @@ import sys
 import traceback
 from typing import NoReturn
 
+from newsvane.cli.memory import tune_for_batches
 from newsvane.errors import NewsvaneError
 from newsvane.settings import KAFKA_SETTINGS, Settings
 
@@ -23,16 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> int:
     import asyncio
-    import gc
 
     from aiokafka.errors import KafkaError
 
     from newsvane.pipeline.worker import Worker
 
     _start_logging(args.verbose)
-    # A batch makes many short-lived objects and no cycles, so frequent collections would find nothing.
-    gc.freeze()
-    gc.set_threshold(100_000, 20, 100)
+    tune_for_batches()
 
     async def work() -> None:
         try:
