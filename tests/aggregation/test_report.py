@@ -104,3 +104,12 @@ def test_a_terminal_gets_a_table(arguments):
     os.close(theirs)
     assert "Polarity" in shown
     assert "Norvia" in shown
+
+
+def test_two_spellings_of_one_entity_in_a_sentence_are_two_mentions(tmp_path, capsys):
+    targets = [{"start": 0, "end": 6, "entity": "nv"}, {"start": 11, "end": 14, "entity": "nv"}]
+    (tmp_path / "a.jsonl").write_text(
+        json.dumps({"text": "Norvia and NVG", "language": "en", "targets": targets})
+    )
+    assert main(["report", str(tmp_path / "a.jsonl")]) == 0
+    assert json.loads(capsys.readouterr().out)["windows"]["1h"]["neutral"] == 2

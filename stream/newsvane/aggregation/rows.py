@@ -82,7 +82,10 @@ class Rows:
             )
         ]
         mentions = np.empty(len(analysis.article), MENTION)
-        occurrence = _occurrences(analysis.sentence * len(analysis.entities) + analysis.entity)
+        # By id, because one entity may stand in a sentence under two spellings.
+        first: dict[str, int] = {}
+        same = np.array([first.setdefault(one.id, at) for at, one in enumerate(analysis.entities)], np.intp)
+        occurrence = _occurrences(analysis.sentence * len(same) + same[analysis.entity])
         mentions["fingerprint"] = analysis.fingerprint + occurrence.astype(np.uint64)
         mentions["article"] = analysis.article
         mentions["entity"] = analysis.entity
