@@ -99,9 +99,10 @@ def test_any_producer_will_do(stream):
     worker = stream.start_worker()
     stream.drain()
 
-    rejected = stream.values(stream.topics.rejected)
+    # Two agents reject these, in either order.
+    rejected = sorted(stream.values(stream.topics.rejected), key=lambda one: one["offset"])
     assert [one["reason"] for one in rejected] == ["too_large"] * 2
-    assert "its mentions take" in rejected[1]["message"]
+    assert "its mentions take" in rejected[0]["message"]
     assert scored_ids(stream) == sorted([*map(str, codecs), "committed", "last"])
     assert worker.ready()
 
