@@ -13,7 +13,7 @@ from itertools import count
 import orjson
 
 from newsvane import Analyzer
-from newsvane.analysis.names import entity_id
+from newsvane.analysis.cast import entity_id
 
 FILES = ("articles/worldwide.en.jsonl", "articles/wikinews.en.jsonl")
 _WORD, _END = "qzWORDqz", b"qzENDqz"

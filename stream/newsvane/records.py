@@ -13,7 +13,7 @@ Field = Literal["title", "text"]
 SentenceLabel = Literal["subjective", "objective", "unknown"]
 
 
-class Entity(Struct, frozen=True, gc=False):
+class Entity(Struct, frozen=True, gc=False, cache_hash=True):
     """Someone or something that the news names."""
 
     id: str

@@ -104,5 +104,5 @@ def test_the_builders_match_words_as_the_automaton_does(terms, words):
     weights, prefixes = {term: float(n) for n, term in enumerate(terms, 1)}, ["a", "ab"]
     engine = Engine(Lexicon("xx", prefixes=prefixes, classifier=Classifier(weights)), [], PAPER)
     matches, index = engine.match(words), TermIndex(weights, prefixes)
-    found = matches.words[FEATURE][matches.tokens.first_of_text] / 10_000
+    found = matches.words(FEATURE, matches.tokens.first_of_text) / 10_000
     assert found.tolist() == [index.get(word) or 0 for word in words]

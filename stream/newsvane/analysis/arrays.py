@@ -20,7 +20,8 @@ class Spans(NamedTuple):
     value: Ints
 
     def take(self, which: Ints | Flags) -> "Spans":
-        which = where(which) if which.dtype == np.bool_ else which
+        if which.dtype == np.bool_ and len(which := where(which)) == len(self.start):
+            return self
         return Spans(self.start[which], self.end[which], self.value[which])
 
     def rows(self) -> Iterable[tuple[int, int, int]]:
@@ -29,14 +30,16 @@ class Spans(NamedTuple):
     def cover(self, tokens: int) -> Flags:
         """Which of so many tokens lie in a span."""
         covered = np.zeros(tokens, np.bool_)
-        covered[ranges(self.start, self.end)[1]] = True
+        if len(self.start):
+            covered[indexes(self.start, self.end)] = True
         return covered
 
     def touch(self, flags: Flags) -> Flags:
         """Which spans hold a flagged token."""
-        owner, token = ranges(self.start, self.end)
         touched = np.zeros(len(self.start), np.bool_)
-        touched[owner[flags[token]]] = True
+        if len(touched):
+            owner, token = ranges(self.start, self.end)
+            touched[owner[flags[token]]] = True
         return touched
 
 
@@ -46,15 +49,29 @@ def spans_of(rows: list[tuple[int, int, int]]) -> Spans:
 
 def merged(*parts: Spans) -> Spans:
     """All the spans, by start."""
-    spans = Spans(*map(np.concatenate, zip(*parts, strict=True)))
+    filled = [part for part in parts if len(part.start)] or parts[:1]
+    spans = filled[0] if len(filled) == 1 else Spans(*map(np.concatenate, zip(*filled, strict=True)))
     return spans.take(spans.start.argsort(kind="stable"))
 
 
+def indexes(start: Ints, end: Ints) -> Ints:
+    """Every index of every range."""
+    sizes = end - start
+    indexes = (end - sizes.cumsum()).repeat(sizes)
+    indexes += np.arange(len(indexes))
+    return indexes
+
+
 def ranges(start: Ints, end: Ints) -> tuple[Ints, Ints]:
-    """Every index of every range, after the number of the range that it is in."""
+    """The same, after the number of the range that each is in."""
     sizes = end - start
     owner = np.arange(len(sizes)).repeat(sizes)
     return owner, np.arange(len(owner)) + (end - sizes.cumsum())[owner]
+
+
+def steps(values: Ints) -> Ints:
+    """`np.diff`, without its fixed cost."""
+    return values[1:] - values[:-1]
 
 
 def where(flags: Flags | Ints) -> Ints:

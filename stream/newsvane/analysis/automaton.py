@@ -16,7 +16,7 @@ import ahocorasick
 import numpy as np
 from numpy.typing import NDArray
 
-from newsvane.analysis.arrays import Flags, Ints
+from newsvane.analysis.arrays import Ints
 from newsvane.analysis.inflection import Inflection
 from newsvane.errors import NewsvaneError
 
@@ -28,14 +28,13 @@ MAX_SPELLINGS = 100_000  # of one phrase with wildcards
 # The library searches a node's children one by one, so a symbol is five digits of base 32, not one
 # character. Digits are control characters, which no word holds; the first has a range of its own.
 SYMBOL_DIGITS = 5
+ANYWHERE, FIRST, LAST = 1, 2, 4  # where a pair stands in a phrase
 
 
 def spell(symbols: Ints) -> str:
-    digits = np.empty((len(symbols), SYMBOL_DIGITS), np.uint8)
-    for place in range(SYMBOL_DIGITS):
-        digits[:, place] = symbols >> 5 * place & 31
-    digits[:, 0] += 0x80
-    return digits.tobytes().decode("latin-1")
+    digits = (symbols >> np.arange(0, 5 * SYMBOL_DIGITS, 5)[:, None] & 31).astype(np.uint8)
+    digits[0] += 0x80
+    return digits.T.tobytes().decode("latin-1")
 
 
 def pair_slot(first: Ints, second: Ints, slots: int) -> Ints:
@@ -47,9 +46,9 @@ class Automaton:
     patterns: Any  # pyahocorasick's automaton, whose values are pattern numbers
     meaning: NDArray[np.int32]  # (layer, pattern)
     size: Ints  # per pattern: letters of a word or stem, tokens of a phrase
-    stems: dict[int, list[tuple[frozenset[str], int, int]]]  # pattern -> (endings, layer, value) of names
-    is_stem: Flags  # per pattern: is it in `stems`?
-    pairs: Flags  # by `pair_slot`: might two symbols follow each other in a phrase?
+    stems: NDArray[np.int32]  # (3, entry): the paradigm, layer and value of the stems of names, by pattern
+    stems_before: Ints  # per pattern: the entries of earlier ones
+    pairs: NDArray[np.uint8]  # by `pair_slot`: where two symbols might stand in a phrase
 
     def scan(self, text: str) -> tuple[Ints, Ints]:
         """The last character and the pattern of every match, in the order of the text."""
@@ -61,7 +60,7 @@ class AutomatonBuilder:
     def __init__(self, inflection: Inflection) -> None:
         self._inflection = inflection
         self._words: list[dict[str, int]] = [{} for _ in range(LAYERS)]  # by layer
-        self._stems: dict[str, list[tuple[frozenset[str], int, int]]] = defaultdict(list)
+        self._stems: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
         self._symbols: dict[int, dict[str, int]] = {TERM_SYMBOL: {}, NAME_SYMBOL: {}}  # by word or stem
         self._symbol_count = 0
         self._phrases: list[dict[tuple[int, ...], int]] = [{} for _ in range(LAYERS)]
@@ -137,14 +136,22 @@ class AutomatonBuilder:
         patterns.make_automaton()
 
         size = np.array([*(len(word) - _is_stem(word) for word in words), *map(len, phrases)])
-        inner = np.ones(len(symbols), np.bool_)
-        inner[size[len(words) :].cumsum() - 1] = False
-        pairs = np.zeros(1 << (16 * len(symbols)).bit_length(), np.bool_)
-        pairs[pair_slot(symbols[inner], np.roll(symbols, -1)[inner], len(pairs))] = True
-        stems = {words[stem]: entries for stem, entries in self._stems.items()}
-        is_stem = np.zeros(len(size), np.bool_)
-        is_stem[list(stems)] = True
-        return Automaton(patterns, meaning, size, stems, is_stem, pairs)
+        stems = sorted((words[stem], entries) for stem, entries in self._stems.items())
+        counts = np.zeros(len(size) + 1, np.intp)
+        counts[[pattern + 1 for pattern, _ in stems]] = [len(entries) for _, entries in stems]
+        entries = np.array([entry for _, entries in stems for entry in entries], np.int32).reshape(-1, 3)
+        pairs = _pairs(symbols, size[len(words) :])
+        return Automaton(patterns, meaning, size, entries.T.copy(), counts.cumsum(), pairs)
+
+
+def _pairs(symbols: Ints, sizes: Ints) -> NDArray[np.uint8]:
+    """`symbols` are those of all phrases, one after the other."""
+    pairs = np.zeros(1 << (16 * len(symbols)).bit_length(), np.uint8)
+    slots, ends = pair_slot(symbols[:-1], symbols[1:], len(pairs)), sizes.cumsum()
+    pairs[np.delete(slots, ends[:-1] - 1)] = ANYWHERE
+    pairs[slots[ends - sizes]] |= FIRST
+    pairs[slots[ends - 2]] |= LAST
+    return pairs
 
 
 def _is_stem(word: str) -> bool:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Floats, Ints, Spans, ranges, where
-from newsvane.analysis.automaton import CUE, NEGATED, TERM
+from newsvane.analysis.arrays import Flags, Floats, Ints, Spans, indexes, ranges, where
+from newsvane.analysis.automaton import NEGATED, TERM
 from newsvane.analysis.characters import MARK
 from newsvane.analysis.folding import Tokens
 from newsvane.analysis.lexicon import PAPER, Cue, Modifier, Profile
@@ -64,7 +64,7 @@ def _word_positions(tokens: Tokens, sentences: Sentences, names: Spans | None) -
     chain = _LONGEST_COMPOUND // 2
     step[joined[chain:][joined[chain:] - joined[:-chain] <= _LONGEST_COMPOUND]] = 1
     if names is not None:
-        step[ranges(names.start + 1, names.end)[1]] = 0
+        step[indexes(names.start + 1, names.end)] = 0
     step[sentences.start] += _SENTENCE_GAP
     return step.cumsum(out=step)
 
@@ -77,7 +77,7 @@ def _modify(
     modifier, target = where(kind != 0), where((kind == 0) & (table.value[found.value] != 0))
     start, end, negated = found.start.copy(), found.end.copy(), in_word.copy()
     strength, kept = np.zeros(len(start), np.intp), np.ones(len(start), np.bool_)
-    if len(target):
+    if len(modifier) and len(target):
 
         def near(first: Ints, second: Ints) -> Flags:
             gap = position[start[second]] - position[end[first] - 1]
@@ -123,11 +123,11 @@ def find_context(
     tokens, single, phrases = matches.tokens, matches.single(TERM), matches.phrases(TERM)
     found = matches.longest(single.take(~in_name[single.start]), phrases.take(~phrases.touch(in_name)))
     position = _word_positions(tokens, sentences, None if profile is PAPER else names)
-    speech = (matches.words[CUE] & int(Cue.SPEECH) != 0) & ~in_name
+    speech = (matches.cues & int(Cue.SPEECH) != 0) & ~in_name
     before = _obstacles(tokens, names, in_name, found.start[table.value[found.value] != 0], speech)
     clause = before[found.start] & (0 if profile is PAPER else _CLAUSES)
     span, negated, strength = _modify(
-        found, matches.words[NEGATED][found.start] != 0, table, position, clause
+        found, matches.words(NEGATED, found.start) != 0, table, position, clause
     )
 
     counts = where(table.counts[span.value])

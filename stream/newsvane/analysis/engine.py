@@ -8,18 +8,20 @@ import numpy as np
 from newsvane.analysis import subjectivity
 from newsvane.analysis.arrays import Flags, Floats, Ints, Spans, merged
 from newsvane.analysis.automaton import CLUE, CUE, FEATURE, TERM, AutomatonBuilder
+from newsvane.analysis.cast import Cast
 from newsvane.analysis.context import Context, TermTable, find_context
 from newsvane.analysis.folding import Tokens, tokenize, words_of
 from newsvane.analysis.inflection import Inflection
 from newsvane.analysis.lexicon import PAPER, Lexicon, Listed, Profile, Weights
 from newsvane.analysis.listed import NOBODY, ListedNames
-from newsvane.analysis.matching import Matcher, Matches
+from newsvane.analysis.matching import Matches
 from newsvane.analysis.name_forms import NameForms
 from newsvane.analysis.name_rules import INFLECTING
-from newsvane.analysis.names import Cast, find_names
+from newsvane.analysis.names import find_names
 from newsvane.analysis.scoring import polarities, term_values
 from newsvane.analysis.sentences import Sentences, split_sentences
 from newsvane.analysis.targets import locate_targets
+from newsvane.analysis.vocabulary import Vocabulary
 from newsvane.records import Article
 
 _ABBREVIATION = 1  # the value in the CUE layer of a phrase
@@ -61,8 +63,9 @@ class Engine:
         self._inflection = Inflection(lexicon)
         builder = AutomatonBuilder(self._inflection)
         self.terms = _add_terms(lexicon, profile, builder)
-        self._listed = ListedNames(listed, builder, bool(self._inflection.endings))
+        self._listed = ListedNames(listed, builder, self._inflection.inflects)
         self._forms = NameForms(lexicon, self._inflection)
+        self._cast = Cast(self._listed, self._forms)
         weights = lexicon.classifier.weights.items()
         for layer, values in (
             (CUE, {term: _ABBREVIATION for term in lexicon.abbreviations if "." in term}),
@@ -74,21 +77,24 @@ class Engine:
         for words, cue in zip(words_of(list(lexicon.cues)), lexicon.cues.values(), strict=True):
             if len(words) == 1:
                 builder.add(words, CUE, cue)
-                if cue & INFLECTING and self._inflection.endings:
+                if cue & INFLECTING and self._inflection.inflects:
                     builder.add(words, CUE, cue & INFLECTING, inflects=True)
-        self._matcher = Matcher(builder.build(), self._inflection)
+        self._automaton = builder.build()
+        self._vocabulary = Vocabulary(self._automaton, self._inflection)
 
     def match(self, texts: Sequence[str]) -> Matches:
-        return self._matcher.match(tokenize(texts))
+        return Matches(tokenize(texts), self._vocabulary, self._automaton)
 
     def read(self, articles: Sequence[Article]) -> Reading:
         matches = self.match([text for article in articles for text in (article.title, article.text)])
-        tokens, cues, cast = matches.tokens, matches.words[CUE], Cast(self._listed)
+        if self._cast.is_full:
+            self._cast = Cast(self._listed, self._forms)
+        tokens, cues, cast = matches.tokens, matches.cues, self._cast
         targets = locate_targets(articles, tokens)
 
         listed = self._listed.find(matches)
-        whole = merged(listed, matches.phrases(CUE), *([targets.span] if targets else []))
-        sentences = _split(tokens, cues, whole, merged(listed, matches.phrases(CUE)))
+        known = merged(listed, matches.phrases(CUE))
+        sentences = _split(tokens, cues, merged(known, targets.span) if targets else known, known)
         names = find_names(tokens, cues, sentences, listed, self._listed, self._forms, cast)
 
         mentions = names.take(names.value != NOBODY)
@@ -115,7 +121,7 @@ class Engine:
 
         in_name = names.cover(len(tokens))
         probability = subjectivity.probabilities(
-            tokens, matches.words[FEATURE], in_name, names, sentences, self.lexicon.classifier
+            tokens, matches.words(FEATURE), in_name, names, sentences, self.lexicon.classifier
         )
         context = find_context(
             matches,

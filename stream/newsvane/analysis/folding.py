@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsvane.analysis.arrays import Flags, Hashes, Ints, ranges, where
+from newsvane.analysis.arrays import Flags, Hashes, Ints, indexes, where
 from newsvane.analysis.characters import DIGIT, LOWER, MARK, SPACE, UPPER, fold
+from newsvane.analysis.hashing import Hasher
 
 # How a word is written. A name matches text whose shape is at least its own.
 UNCAPITALISED, CAPITALISED, ALL_CAPITALS = range(3)
@@ -18,7 +19,6 @@ NEWLINE, APOSTROPHE, HYPHEN, DOT = map(ord, "\n'-.")
 # Line breaks are tokens, so this padding lets any rule look a few tokens past either end of the batch.
 _PADDING = "\n" * 8
 _BETWEEN_TEXTS = "\n\n"
-_HASH_BASE = 0x9E3779B97F4A7C15
 _WILDCARD = re.compile(r"\*(?<=[^\s*]\*)(?!\w)")
 _WILDCARD_LETTER = "ǂ"  # stands in for the star, so that it stays with its word
 
@@ -29,6 +29,7 @@ class Tokens:
     text_start: Ints  # per text: its offset in `text`
     codes: NDArray[np.uint32]  # per folded character
     dropped: Ints  # per character that folding left out: its place in `codes`
+    hasher: Hasher  # of `codes`
 
     # Per token.
     start: Ints  # in `codes`
@@ -54,9 +55,10 @@ class Tokens:
     def offsets(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
         """Where spans of tokens start and end in `text`."""
         first, last = self.start[start], self.end[end - 1]
-        return first + self.dropped.searchsorted(first, "right"), last + self.dropped.searchsorted(
-            last, "right"
-        )
+        if len(self.dropped):
+            first += self.dropped.searchsorted(first, "right")
+            last += self.dropped.searchsorted(last, "right")
+        return first, last
 
     def within(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
         """The spans of tokens that overlap stretches of `text`."""
@@ -71,42 +73,20 @@ class Tokens:
         first, last = self.offsets(start, end)
         return [text[a:b] for a, b in zip(first.tolist(), last.tolist(), strict=True)]
 
-    def spaced(self, tokens: Ints) -> str:
-        """Some tokens, folded, with a space after each."""
-        start, end = self.start[tokens], self.end[tokens] + 1
-        codes = self.codes.take(ranges(start, end)[1], mode="clip")
+    def spaced(self, start: Ints, end: Ints) -> str:
+        """Some stretches of `codes`, with a space after each."""
+        end = end + 1
+        codes = self.codes.take(indexes(start, end), mode="clip")
         codes[(end - start).cumsum() - 1] = ord(" ")
         return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
     def folded(self, tokens: Ints) -> list[str]:
-        return self.spaced(tokens).split(" ")[:-1]
+        return self.spaced(self.start[tokens], self.end[tokens]).split(" ")[:-1]
 
     @cached_property
     def first_of_text(self) -> Ints:
         """Per text: its first token."""
         return self.within(self.text_start, self.text_start)[0]
-
-
-@cache
-def _powers(bits: int) -> tuple[Hashes, Hashes]:
-    base, inverse = (
-        np.full(1 << bits, factor, np.uint64) for factor in (_HASH_BASE, pow(_HASH_BASE, -1, 2**64))
-    )
-    return base.cumprod(), inverse.cumprod()
-
-
-def _hashes(codes: NDArray[np.uint32], start: Ints, end: Ints) -> Hashes:
-    """A polynomial hash of each token, as the difference of two running sums moved back to position zero."""
-    powers, inverses = _powers(len(codes).bit_length())
-    sums = codes.astype(np.uint64)
-    sums *= powers[: len(codes)]
-    sums.cumsum(out=sums)
-    before = start - 1
-    hashes = sums.take(end - 1)
-    hashes -= sums.take(before)
-    hashes *= inverses.take(before)
-    hashes[0] = hashes[1]  # nothing comes before the first token, which is a line break like the second
-    return hashes
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
@@ -130,23 +110,26 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     start = where(edge)
     edge = kinds >= MARK
     edge[:-1] ^= continued
-    end = where(edge) + 1
+    end = where(edge)
+    end += 1
 
     kind = kinds.take(start)
-    shape = (kind == UPPER).view(np.uint8)
-    capitals = where(kind == UPPER)
+    is_capital = kind == UPPER
+    shape, capitals = is_capital.view(np.uint8), where(is_capital)
     shape[capitals[kinds[start[capitals] + 1] == UPPER]] = ALL_CAPITALS
     joined = np.zeros(len(start), np.bool_)
     joined[start.searchsorted(marks[joins] + 1)] = True
     mark_tokens = where(kind == MARK)
+    hasher = Hasher(codes)
     return Tokens(
         text=text,
         text_start=sizes.cumsum() - sizes + len(_PADDING),
         codes=codes,
         dropped=dropped,
+        hasher=hasher,
         start=start,
         end=end,
-        hash=_hashes(codes, start, end),
+        hash=hasher(start, end),
         kind=kind,
         shape=shape,
         joined=joined,
@@ -159,7 +142,7 @@ def tokenize_patterns(patterns: Sequence[str]) -> tuple[list[list[str]], Tokens]
     """The folded tokens of each term or name, where a trailing `*` stays with its word."""
     lines = "\n".join(" ".join(pattern.split()) for pattern in patterns)
     tokens = tokenize(_WILDCARD.sub(_WILDCARD_LETTER, lines).split("\n") if patterns else [])
-    folded = tokens.spaced(np.arange(len(tokens) - 1)).replace(_WILDCARD_LETTER, "*").split(" ")
+    folded = tokens.spaced(tokens.start, tokens.end).replace(_WILDCARD_LETTER, "*").split(" ")
     first = tokens.first_of_text
     breaks = tokens.marks[tokens.mark_code == NEWLINE]
     last = breaks[breaks.searchsorted(first)]

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Ints, Spans, among, ranges, spans_of, where
+from newsvane.analysis.arrays import Flags, Ints, Spans, among, indexes, spans_of, where
 from newsvane.analysis.characters import CASELESS, DIGIT, LOWER
 from newsvane.analysis.folding import ALL_CAPITALS, APOSTROPHE, CAPITALISED, DOT, Tokens
 from newsvane.analysis.name_forms import NameForms
@@ -42,7 +42,6 @@ from newsvane.analysis.name_rules import (
     SURNAME_ENDING,
     TITLE,
     UNCLASSED,
-    VERB_ENDING,
     classify,
     lone_people,
 )
@@ -171,7 +170,7 @@ def guess_names(
     apposition = (tokens.code(end) == ord(",")) & ((cues[end + 1] | cues[end + 2]) & TITLE != 0)
     # An unknown word that does something, and follows no preposition, is mostly a person.
     acting = where((union & ~OPENING == 0) & (before & (COMMON | LINK) == 0) & (tokens.kind[end] == LOWER))
-    shown[acting] |= forms.have_ending(tokens, end[acting], VERB_ENDING, 0)
+    shown[acting] |= forms.are_verbs(tokens, end[acting])
     after |= ((shown | apposition) & (end - start == 1)) * PERSONAL
 
     caseless, lone = tokens.kind[start] == CASELESS, end - start == 1
@@ -184,12 +183,12 @@ def guess_names(
     ) * PERSON
     kind[word & (before & LEGAL != 0) & (union & (LISTED | COUNTRY) == 0)] = INSTITUTION
     first, last, chosen = start.copy(), end.copy(), where(~lone)
-    if forms.inflection.endings and not forms.capitalises_nouns:
+    if forms.inflection.inflects and not forms.capitalises_nouns:
         # Only the first word of "Karlova univerzita" has a capital.
         adjective = word & (after & ORGANIZATION != 0) & (tokens.shape[end] == 0)
         adjective &= union & ~(ORDINARY | SURNAME_ENDING) == 0
         kind[adjective], last[adjective] = INSTITUTION, end[adjective] + 1
-    inside = ranges(start[chosen], end[chosen])[1]
+    inside = indexes(start[chosen], end[chosen])
     # What joins a name's words ("von", a dot) says nothing else.
     inner = tuple(np.where(tokens.kind[inside] <= LOWER, PARTICLE | BRIDGE, cues[inside]).tolist())
     writing = np.where(

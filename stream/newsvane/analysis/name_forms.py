@@ -1,102 +1,88 @@
 """What a language's spelling shows about an unlisted name: whether it is one, and its nominative."""
 
-from collections import Counter
-from functools import cached_property, lru_cache
+from bisect import bisect_left
+from collections import Counter, defaultdict
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Ints, among, where
-from newsvane.analysis.folding import Tokens, tokenize, words_of
-from newsvane.analysis.inflection import SHORTEST_STEM, Inflection
+from newsvane.analysis.arrays import Flags, Ints, where
+from newsvane.analysis.folding import Tokens, tokenize
+from newsvane.analysis.hashing import Affixes, HashTable
+from newsvane.analysis.inflection import SHORTEST_STEM, Inflection, folded_affixes
 from newsvane.analysis.lexicon import Cue, Lexicon
 
 _GIVEN, _SURNAME, _ORDINARY = int(Cue.GIVEN), int(Cue.SURNAME), int(Cue.ORDINARY)
 *_, SURNAME_ENDING, VERB_ENDING, WORD_ENDING, NOUN_ENDING = map(int, Cue)
 _SETTLED = int(Cue.COMMON | Cue.TITLE | Cue.ORGANIZATION)  # no need to ask whether these are ordinary
-_BASE, _MODULUS = 1009, 2**52  # of the number that stands for an ending
 _SCRIPT_BITS = 10  # Latin letters differ from Cyrillic and Arabic ones above this bit
 _FEMININE = ("a", "á", "e", "а", "я")
 _TAIL = 4  # letters by which a surname is compared with the known ones
 
 
-def _key(ending: str) -> int:
-    key = 0
-    for letter in reversed(ending):
-        key = (key * _BASE + ord(letter)) % _MODULUS
-    return key
-
-
 class NameForms:
     def __init__(self, lexicon: Lexicon, inflection: Inflection) -> None:
-        self.inflection, self._lexicon = inflection, lexicon
-        written = [(word, cue) for word, cue in lexicon.cues.items() if cue >= SURNAME_ENDING]
-        self._endings, self._longest = {}, {}
-        for kind in SURNAME_ENDING, VERB_ENDING, WORD_ENDING, NOUN_ENDING:
-            endings = ["".join(words) for words in words_of([word for word, cue in written if cue & kind])]
-            self._endings[kind] = np.array(list(map(_key, endings)), np.int64)
-            self._longest[kind] = max(map(len, endings), default=0)
-        self._ordinary = np.sort(tokenize([lexicon.ordinary]).hash)
-        self.capitalises_nouns = self._longest[NOUN_ENDING] > 0
-        initials = Counter(word[0] for word in self._with(int(Cue.COMMON))).most_common(1) or [("a", 0)]
+        self.inflection = inflection
+
+        def with_cue(cue: int) -> list[str]:
+            return [word.lower() for word, cues in lexicon.cues.items() if cues & cue]
+
+        nouns, endings = with_cue(NOUN_ENDING), dict[str, int]()
+        for cue, written in (
+            (_ORDINARY, nouns + with_cue(WORD_ENDING)),
+            (SURNAME_ENDING, with_cue(SURNAME_ENDING)),
+        ):
+            endings.update(dict.fromkeys(folded_affixes(written), cue))
+        self._endings = Affixes(endings)
+        self._verb_endings = Affixes(dict.fromkeys(folded_affixes(with_cue(VERB_ENDING)), VERB_ENDING))
+        ordinary = tokenize([lexicon.ordinary]).hash
+        self._ordinary = HashTable(ordinary, np.full(len(ordinary), _ORDINARY))
+        self.capitalises_nouns = bool(nouns)
+        initials = Counter(word[0] for word in with_cue(int(Cue.COMMON))).most_common(1) or [("a", 0)]
         letter = initials[0][0]
         self.has_capitals, self.script = letter.upper() != letter.lower(), ord(letter) >> _SCRIPT_BITS
-        self.nominative = lru_cache(maxsize=2**14)(self._nominative)
 
-    def _with(self, cue: int) -> list[str]:
-        return [word.lower() for word, cues in self._lexicon.cues.items() if cues & cue]
+        self._given = frozenset(with_cue(_GIVEN) if inflection.inflects else ())
+        names = with_cue(_GIVEN | _SURNAME) if inflection.inflects else []
+        self._backwards = sorted(f"{name[::-1]} " for name in names)
+        self._bases: dict[str, list[str]] = defaultdict(list)  # by ending
+        for base, replacements in lexicon.endings.items():
+            for ending in replacements:
+                self._bases[ending].append(base)
+        self._longest_ending = max(map(len, self._bases), default=0)
 
     def cues_by_spelling(self, tokens: Tokens, words: Ints, cues: Ints) -> Ints:
         """More cues: ordinary words, endings such as -escu, and Latin letters in Russian (a thing's name)."""
         added = np.zeros(len(words), np.int32)
         asked = where(cues & _SETTLED == 0)
-        hashes = tokens.hash[words[asked]]
-        added[asked[self._ordinary.take(self._ordinary.searchsorted(hashes), mode="clip") == hashes]] = (
-            _ORDINARY
-        )
+        added[asked] = self._ordinary.get(tokens.hash[words[asked]])
         if self.script:
             added[tokens.code(words) >> _SCRIPT_BITS == 0] = _ORDINARY
-        unknown = where(cues | added == 0)
-        for kind, cue in (WORD_ENDING, _ORDINARY), (NOUN_ENDING, _ORDINARY), (SURNAME_ENDING, SURNAME_ENDING):
-            added[unknown[self.have_ending(tokens, words[unknown], kind, SHORTEST_STEM)]] = cue
+        if len(unknown := where(cues | added == 0)):
+            start, end = tokens.start[words[unknown]], tokens.end[words[unknown]]
+            which, _, cue = self._endings.closing(tokens.hasher, start + SHORTEST_STEM, end)
+            np.maximum.at(added, unknown[which], cue)  # a surname's ending wins
         return added
 
-    def have_ending(self, tokens: Tokens, words: Ints, kind: int, shortest_stem: int) -> Flags:
+    def are_verbs(self, tokens: Tokens, words: Ints) -> Flags:
         found = np.zeros(len(words), np.bool_)
-        if len(self._endings[kind]):
-            end, stem = tokens.end[words], tokens.size(words)
-            key = np.zeros(len(words), np.int64)
-            for size in range(1, self._longest[kind] + 1):
-                key = (key * _BASE + tokens.codes.take(end - size, mode="clip")) % _MODULUS
-                found |= among(key, self._endings[kind]) & (stem - size >= shortest_stem)
+        if len(words):
+            found[self._verb_endings.closing(tokens.hasher, tokens.start[words], tokens.end[words])[0]] = True
         return found
 
-    @cached_property
-    def _given(self) -> frozenset[str]:
-        return frozenset(self._with(_GIVEN))
-
-    @cached_property
-    def _tails(self) -> Counter[str]:
-        """How many known names end in some letters. A space stands for the start of the name."""
-        names = self._with(_GIVEN | _SURNAME)
-        return Counter(f" {name}"[-size:] for name in names for size in {*range(1, _TAIL + 1), len(name) + 1})
-
-    @cached_property
-    def _bases(self) -> dict[str, list[str]]:
-        bases: dict[str, list[str]] = {}
-        for base, endings in self._lexicon.endings.items():
-            for ending in endings:
-                bases.setdefault(ending, []).append(base)
-        return bases
+    def _names_ending(self, letters: str) -> int:
+        """How many known names end so. A space stands for the start of the name."""
+        key = letters[::-1]
+        return bisect_left(self._backwards, key + "\U0010ffff") - bisect_left(self._backwards, key)
 
     def _sources(self, word: str) -> list[str]:
         """The words that this one could be a form of."""
-        cuts = range(min(SHORTEST_STEM - 1, len(word)), len(word))
+        cuts = range(max(SHORTEST_STEM - 1, len(word) - self._longest_ending), len(word))
         return [word[:cut] + base for cut in cuts for base in self._bases.get(word[cut:], ())]
 
     def _likeness(self, word: str) -> list[int]:
-        return [self._tails[f" {word}"], *(self._tails[word[-size:]] for size in range(_TAIL, 0, -1))]
+        return list(map(self._names_ending, [f" {word}", *(word[-size:] for size in range(_TAIL, 0, -1))]))
 
-    def _nominative(self, name: str) -> str:
+    def nominative(self, name: str) -> str:
         """A person's name in the nominative, if the first name shows that it is in another case."""
         first, *rest = name.lower().split()
         if not rest or first in self._given:
@@ -105,6 +91,7 @@ class NameForms:
         if not given:
             return name
         words = [min(given, key=len)]
+        ending = self._names_ending
         feminine = words[0].endswith(_FEMININE)
         for word in rest:
             forms = self._sources(word)
@@ -113,12 +100,10 @@ class NameForms:
             else:
                 # Petrov, not Petrova, where both could be meant and surnames do end so.
                 forms = [
-                    f
-                    for f in forms
-                    if not (f[:-1] in forms and self._tails[f[-_TAIL:-1]]) or self._tails[f" {f}"]
+                    f for f in forms if not (f[:-1] in forms and ending(f[-_TAIL:-1])) or ending(f" {f}")
                 ]
-                forms = [f for f in forms if not (f[:-1] in forms and self._tails[f" {f[:-1]}"])]
-            known = self._tails[f" {word}"] and not any(self._tails[f" {form}"] for form in forms)
+                forms = [f for f in forms if not (f[:-1] in forms and ending(f" {f[:-1]}"))]
+            known = ending(f" {word}") and not any(ending(f" {form}") for form in forms)
             words.append(word if known else max(forms, key=self._likeness, default=word))
         written = zip(name.split(), words, strict=True)
         return " ".join(old[: (same := _shared(old.lower(), new))] + new[same:] for old, new in written)

@@ -1,14 +1,12 @@
 """All the names in a batch: listed, guessed, and those that refer back to one of these."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Ints, Spans, among, merged, ranges, where
+from newsvane.analysis.arrays import Flags, Ints, Spans, among, indexes, merged, ranges, where
+from newsvane.analysis.cast import Cast
 from newsvane.analysis.folding import CAPITALISED, Tokens
 from newsvane.analysis.guessing import declares_acronym, guess_names
 from newsvane.analysis.inflection import SHORTEST_STEM, Inflection
@@ -16,45 +14,8 @@ from newsvane.analysis.listed import NOBODY, ListedNames
 from newsvane.analysis.name_forms import NameForms
 from newsvane.analysis.name_rules import COMMON, COMPANY, GIVEN, ORDINARY, PARTICLE, PERSON, PLACE
 from newsvane.analysis.sentences import Sentences
-from newsvane.records import Entity
 
-_NOT_A_WORD = re.compile(r"[\W_]+")
-_UNSPELLED = re.compile("[\u0300-\u036f\u064b-\u0652\u0640\xad\u200b-\u200f]")
-_LONGEST_ID = 200
 _MOST_NAMESAKES = 32  # per article; more than real text has, and it keeps the work linear
-
-
-def entity_id(name: str) -> str:
-    """The id of an entity that was given none: its name in small letters, with hyphens between the words."""
-    if name.isascii() and (words := name.lower().split()) and "".join(words).isalnum():
-        return "-".join(words)[:_LONGEST_ID]
-    if not name.isascii():
-        name = _UNSPELLED.sub("", unicodedata.normalize("NFC", name).lower())
-    return (_NOT_A_WORD.sub("-", name.lower()).strip("-") or name)[:_LONGEST_ID]
-
-
-class Cast:
-    """Numbers the entities of one batch: the listed ones, then those that turn up in it."""
-
-    def __init__(self, listed: ListedNames) -> None:
-        self._listed = listed
-        self._numbers: dict[Entity, int] = {}
-
-    def entities(self, numbers: Ints) -> list[Entity]:
-        listed, new = self._listed.entities, list(self._numbers)
-        size = len(listed)
-        return [listed[number] if number < size else new[number - size] for number in numbers.tolist()]
-
-    def add(self, entities: Sequence[Entity]) -> Ints:
-        """Their numbers. One with the id of a listed entity is that entity."""
-        listed, first, numbers = self._listed.number, len(self._listed.entities), self._numbers
-        return np.array(
-            [
-                listed[e.id] if e.id in listed else numbers.setdefault(e, first + len(numbers))
-                for e in entities
-            ],
-            np.intp,
-        )
 
 
 def _articles(sentences: Sentences, tokens: Ints) -> Ints:
@@ -64,35 +25,24 @@ def _articles(sentences: Sentences, tokens: Ints) -> Ints:
 def _keys(tokens: Tokens, sentences: Sentences, words: Ints, inflection: Inflection) -> Ints:
     """Equal for the forms of one word in one article, and for few others."""
     key = _articles(sentences, words)
-    if not inflection.endings:
+    if not inflection.inflects:
         return tokens.hash[words].view(np.int64) + key
     for letter in range(SHORTEST_STEM):
         key = key * 1_000_003 + tokens.codes[tokens.start[words] + letter] * (letter < tokens.size(words))
     return key
 
 
-def _numbered(tokens: Tokens, names: Spans, has_form: Flags, forms: NameForms, cast: Cast) -> Ints:
+def _numbered(tokens: Tokens, names: Spans, has_form: Flags, cast: Cast) -> Ints:
     """Each guessed name's number in the cast."""
     start, end, kind = names
     full = tokens.written(start, end)
     bare = full.copy()
     # "Zentrix" and "Zentrix Inc." are one company.
-    companies = where(has_form)
-    for at, name in zip(
-        companies.tolist(), tokens.written(start[companies], end[companies] - 1), strict=True
-    ):
-        bare[at] = name
-    spellings = list(zip(full, bare, (kind == PERSON).tolist(), strict=True))
-    distinct = dict.fromkeys(spellings)
-    numbers = cast.add([_entity(*spelling, forms) for spelling in distinct])
-    number = dict(zip(distinct, numbers.tolist(), strict=True))
-    return np.fromiter(map(number.__getitem__, spellings), np.intp, len(spellings))
-
-
-def _entity(name: str, identity: str, is_person: bool, forms: NameForms) -> Entity:
-    if is_person and forms.inflection.endings:
-        name = identity = forms.nominative(name)
-    return Entity(entity_id(identity), " ".join(name.split()), "person" if is_person else "organization")
+    if len(companies := where(has_form)):
+        shorter = tokens.written(start[companies], end[companies] - 1)
+        for at, name in zip(companies.tolist(), shorter, strict=True):
+            bare[at] = name
+    return cast.guessed(zip(full, bare, (kind == PERSON).tolist(), strict=True))
 
 
 def _one_form_each(tokens: Tokens, sentences: Sentences, names: Spans, inflection: Inflection) -> Ints:
@@ -104,7 +54,7 @@ def _one_form_each(tokens: Tokens, sentences: Sentences, names: Spans, inflectio
     differing = keys[1:][(keys[1:] == keys[:-1]) & (value[order][1:] != value[order][:-1])]
     rivals = among(keys, differing)
     order = order[rivals]
-    words = iter(tokens.folded(ranges(names.start[order], names.end[order])[1]))
+    words = iter(tokens.folded(indexes(names.start[order], names.end[order])))
     known: dict[int, list[tuple[list[str], int]]] = defaultdict(list)
     for at, key, (start, end, entity) in zip(
         order.tolist(), keys[rivals].tolist(), names.take(order).rows(), strict=True
@@ -119,19 +69,30 @@ def _one_form_each(tokens: Tokens, sentences: Sentences, names: Spans, inflectio
 
 
 def _entities(
-    tokens: Tokens, sentences: Sentences, guessed: Spans, has_form: Flags, forms: NameForms, cast: Cast
+    tokens: Tokens, cues: Ints, sentences: Sentences, guessed: Spans, forms: NameForms, cast: Cast
 ) -> Spans:
-    names = Spans(guessed.start, guessed.end, _numbered(tokens, guessed, has_form, forms, cast))
-    if not forms.inflection.endings:
+    if not len(guessed.start):
+        return guessed
+    names = Spans(
+        guessed.start, guessed.end, _numbered(tokens, guessed, _has_legal_form(cues, guessed), cast)
+    )
+    if not forms.inflection.inflects or len(names.start) == 1:
         return names
     return Spans(names.start, names.end, _one_form_each(tokens, sentences, names, forms.inflection))
 
 
+def _has_legal_form(cues: Ints, guessed: Spans) -> Flags:
+    return (
+        (guessed.value != PERSON) & (cues[guessed.end - 1] & COMPANY != 0) & (guessed.end - guessed.start > 1)
+    )
+
+
 def _surnames(tokens: Tokens, cues: Ints, names: Spans) -> Flags:
     """Which names are a surname alone: Dijk, Van Dijk, Ocasio-Cortez."""
-    owner, token = ranges(names.start + 1, names.end)
     surname = np.ones(len(names.start), np.bool_)
-    surname[owner[~tokens.joined[token] & (cues[token - 1] & PARTICLE == 0)]] = False
+    if len(surname):
+        owner, token = ranges(names.start + 1, names.end)
+        surname[owner[~tokens.joined[token] & (cues[token - 1] & PARTICLE == 0)]] = False
     return surname
 
 
@@ -147,8 +108,7 @@ def find_names(
     """Every name, by start, given the listed ones `found`. Values are numbers in the cast, or NOBODY."""
     gives_way = listed.gives_way[np.maximum(found.value, NOBODY)]
     guesses = guess_names(tokens, cues, found, gives_way, sentences, forms)
-    (start, end, kind), cues = guesses.names, guesses.cues
-    is_person = kind == PERSON
+    cues = guesses.cues
     # Shipped names give way to a place, and to a common word that has a capital only as the first.
     opening = (sentences.start[sentences.of_token[found.start]] == found.start) & (
         cues[found.start] & COMMON != 0
@@ -162,31 +122,22 @@ def find_names(
     found = found.take(~(guesses.names.cover(len(tokens))[found.start] | mistaken))
     found = listed.settle(found, tokens, _articles(sentences, found.start))
 
-    has_form = ~is_person & (cues[end - 1] & COMPANY != 0) & (end - start > 1)
+    def entities(names: Spans) -> Spans:
+        return _entities(tokens, cues, sentences, names, forms, cast)
+
     # Most surnames refer back, so they become entities only if they are left over.
-    alone = is_person & _surnames(tokens, cues, guesses.names)
-    surnames, has_form, is_person = guesses.names.take(alone), has_form[~alone], is_person[~alone]
-    guessed = _entities(tokens, sentences, guesses.names.take(~alone), has_form, forms, cast)
-    start, end, _ = guessed
+    alone = (guesses.names.value == PERSON) & _surnames(tokens, cues, guesses.names)
+    surnames, full = guesses.names.take(alone), guesses.names.take(~alone)
+    guessed = entities(full)
 
     people = found.take(listed.is_person[np.maximum(found.value, NOBODY)])
     is_surname = _surnames(tokens, cues, people)
-    in_full = merged(people.take(~is_surname), guessed.take(is_person))
+    in_full = merged(people.take(~is_surname), guessed.take(full.value == PERSON))
     names = merged(found, guessed)
     declaring = names.take(declares_acronym(tokens, names.end) & (names.end - names.start > 1))
-    short_forms = merged(
-        Spans(in_full.end - 1, in_full.start, in_full.value),
-        # A first name, a surname that stands first (Nagy Péter), or the first of two (García Márquez).
-        Spans(in_full.start, in_full.start, in_full.value).take(
-            (cues[in_full.start] & ORDINARY == 0) & (tokens.shape[in_full.start] != 0)
-        ),
-        Spans(in_full.end - 2, in_full.start, in_full.value).take(
-            (in_full.end - in_full.start > 2) & (cues[in_full.end - 2] & (GIVEN | PARTICLE | ORDINARY) == 0)
-        ),
-        Spans(declaring.end + 1, declaring.start, declaring.value),
-        Spans(start, start, guessed.value).take(has_form & (end - start == 2)),
-    )
-    short_forms = short_forms.take((tokens.size(short_forms.start) > 1) & (short_forms.value != NOBODY))
+    companies = guessed.take(_has_legal_form(cues, full) & (guessed.end - guessed.start == 2))
+    if not any(len(full.start) for full in (in_full, declaring, companies)):
+        return merged(names, entities(surnames))
 
     # Whatever might refer back, by its last word; the value is where it starts.
     first = np.zeros(len(tokens), np.intp)
@@ -197,6 +148,7 @@ def find_names(
         first[short.end - 1] = short.start
     # "World Health Organization (WHO)" is one mention, not two.
     first[declaring.end + 1] = 0
+    short_forms = _short_forms(tokens, cues, in_full, declaring, companies)
     back = _refer_back(tokens, sentences, short_forms, where(first != 0), forms.inflection)
     back = Spans(first[back.start], back.end, back.value)
 
@@ -206,18 +158,31 @@ def find_names(
     back = back.take(~found.take(certain).cover(len(tokens))[back.start])
     replaced = back.cover(len(tokens))
     replaced[declaring.end + 1] = True
-    surnames = surnames.take(~replaced[surnames.start])
-    surnames = _entities(tokens, sentences, surnames, np.zeros(len(surnames.start), np.bool_), forms, cast)
-    return merged(names.take(~replaced[names.start]), back, surnames)
+    return merged(
+        names.take(~replaced[names.start]), back, entities(surnames.take(~replaced[surnames.start]))
+    )
+
+
+def _short_forms(tokens: Tokens, cues: Ints, people: Spans, declaring: Spans, companies: Spans) -> Spans:
+    """The words by which full names may be called again. `end` is where the full name starts."""
+    start, end, person = people
+    forms = merged(
+        Spans(end - 1, start, person),
+        # A first name, a surname that stands first (Nagy Péter), or the first of two (García Márquez).
+        Spans(start, start, person).take((cues[start] & ORDINARY == 0) & (tokens.shape[start] != 0)),
+        Spans(end - 2, start, person).take(
+            (end - start > 2) & (cues[end - 2] & (GIVEN | PARTICLE | ORDINARY) == 0)
+        ),
+        Spans(declaring.end + 1, declaring.start, declaring.value),
+        Spans(companies.start, companies.start, companies.value),
+    )
+    return forms.take((tokens.size(forms.start) > 1) & (forms.value != NOBODY))
 
 
 def _refer_back(
     tokens: Tokens, sentences: Sentences, short_forms: Spans, bare: Ints, inflection: Inflection
 ) -> Spans:
-    """Find the entity behind each of the `bare` words that is a short form of one name in its article.
-
-    A short form's `start` is the surname or acronym, and its `end` is where the full name starts.
-    """
+    """Find the entity behind each of the `bare` words that is a short form of one name in its article."""
     known_keys, bare_keys = (
         _keys(tokens, sentences, words, inflection) for words in (short_forms.start, bare)
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Hashes, Ints, ranges, where
+from newsvane.analysis.arrays import Flags, Hashes, Ints, ranges, steps, where
 from newsvane.analysis.characters import DIGIT, LOWER, MARK, UPPER
 from newsvane.analysis.folding import CAPITALISED, DOT, NEWLINE, Tokens
 from newsvane.analysis.lexicon import Cue
@@ -29,8 +29,7 @@ class Sentences:
 
     def total(self, values: Ints | Flags) -> Ints:
         """Per sentence: the sum of a value over its tokens."""
-        sums = np.cumsum(values, dtype=values.dtype if values.dtype != np.bool_ else np.int32)
-        return np.diff(sums[self.end - 1], prepend=sums.dtype.type(0))
+        return np.add.reduceat(values, self.start, dtype=np.int64)
 
 
 def split_sentences(tokens: Tokens, cues: Ints, protected: Flags, inside: Flags) -> Sentences:
@@ -70,7 +69,7 @@ def split_sentences(tokens: Tokens, cues: Ints, protected: Flags, inside: Flags)
         start=start,
         end=end,
         text=np.maximum(tokens.first_of_text.searchsorted(start, "right") - 1, 0),
-        has_words=np.diff(tokens.marks.searchsorted(edges)) < end - start,
+        has_words=steps(tokens.marks.searchsorted(edges)) < end - start,
     )
 
 
@@ -81,11 +80,11 @@ def fingerprints(tokens: Tokens, sentences: Sentences, which: Ints) -> Hashes:
     is_word = where(tokens.kind[token] != MARK)
     hashes = tokens.hash[token[is_word]]
     edges = owner[is_word].searchsorted(np.arange(len(distinct) + 1))
-    place = np.arange(len(hashes)) - edges[:-1].repeat(np.diff(edges))
+    place = np.arange(len(hashes)) - edges[:-1].repeat(steps(edges))
     hashes += place.view(np.uint64) * np.uint64(0xA24BAED4963EE407)
     for factor in 0xBF58476D1CE4E5B9, 0x94D049BB133111EB:
         hashes ^= hashes >> np.uint64(31)
         hashes *= np.uint64(factor)
     sums = np.zeros(len(hashes) + 1, np.uint64)
     hashes.cumsum(out=sums[1:])
-    return np.diff(sums[edges])[inverse]
+    return steps(sums[edges])[inverse]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Floats, Ints, Spans, where
+from newsvane.analysis.arrays import Flags, Floats, Ints, Spans, steps
 from newsvane.analysis.folding import NEWLINE, Tokens
 from newsvane.analysis.lexicon import Classifier
 from newsvane.analysis.sentences import Sentences
@@ -42,7 +42,7 @@ def quoted(tokens: Tokens) -> Flags:
     at, is_break = tokens.marks[counted], is_break[counted]
     number = np.arange(len(at))
     is_open = (number - np.maximum.accumulate(number * is_break)) % 2 == 1
-    flags: Flags = is_open.repeat(np.diff(at, append=len(tokens)))
+    flags: Flags = is_open.repeat(steps(np.append(at, len(tokens))))
     flags[at] = False
     return flags
 
@@ -51,8 +51,7 @@ def probabilities(
     tokens: Tokens, weights: Ints, in_name: Flags, names: Spans, sentences: Sentences, classifier: Classifier
 ) -> Floats:
     """Per sentence: the probability that it is subjective. A name has no weight and counts as one token."""
-    weights = weights.astype(np.int64)
-    weights[where(in_name)] = 0
+    weights = weights * ~in_name
     total = sentences.total(weights) * WEIGHT_UNIT
     if classifier.quoted != 1:
         total += sentences.total(weights * quoted(tokens)) * (WEIGHT_UNIT * (classifier.quoted - 1))

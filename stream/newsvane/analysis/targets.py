@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsvane.analysis.arrays import Flags, Ints, Spans
+from newsvane.analysis.cast import Cast, entity_id
 from newsvane.analysis.folding import Tokens
 from newsvane.analysis.listed import NOBODY
-from newsvane.analysis.names import Cast, entity_id
 from newsvane.records import Article, Entity, Target
 
 
@@ -34,7 +34,7 @@ class Targets:
                 kind = target.type or (entity.type if entity else "concept")
                 entity = Entity(target.entity or entity_id(text), text, kind)
             entities.append(entity)
-        return cast.add(entities)
+        return np.array(list(map(cast.number, entities)), np.intp)
 
 
 def locate_targets(articles: Sequence[Article], tokens: Tokens) -> Targets | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from newsvane.analysis.cast import entity_id
 from newsvane.analysis.lexicon import Listed
-from newsvane.analysis.names import entity_id
 from newsvane.articles import language_code
 from newsvane.lexicon.read import MAX_TERM_LENGTH
 from newsvane.lexicon.tables import TableError, alternatives, read_table

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import TextIO
 
-from newsvane.analysis.names import entity_id
+from newsvane.analysis.cast import entity_id
 from newsvane.lexicon.tables import alternatives
 
 Row = dict[str, str]  # by column
