@@ -30,7 +30,7 @@ Input = str | Mapping[str, Any] | Article
 Shown = Literal["mentioning", "all"]
 
 # Enough to spread NumPy's cost per call, and few enough that the arrays stay in the processor's cache.
-_CHARACTERS_PER_PASS = 600_000
+_CHARACTERS_PER_PASS = 900_000
 
 
 @contextmanager

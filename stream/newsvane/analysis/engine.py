@@ -16,7 +16,7 @@ from newsvane.analysis.lexicon import PAPER, Lexicon, Listed, Profile, Weights
 from newsvane.analysis.listed import NOBODY, ListedNames
 from newsvane.analysis.matching import Matches
 from newsvane.analysis.name_forms import NameForms
-from newsvane.analysis.name_rules import INFLECTING
+from newsvane.analysis.name_rules import INFLECTING, Verdicts
 from newsvane.analysis.names import find_names
 from newsvane.analysis.scoring import polarities, term_values
 from newsvane.analysis.sentences import Sentences, split_sentences
@@ -65,7 +65,7 @@ class Engine:
         self.terms = _add_terms(lexicon, profile, builder)
         self._listed = ListedNames(listed, builder, self._inflection.inflects)
         self._forms = NameForms(lexicon, self._inflection)
-        self._cast = Cast(self._listed, self._forms)
+        self._cast, self._verdicts = Cast(self._listed, self._forms), Verdicts()
         weights = lexicon.classifier.weights.items()
         for layer, values in (
             (CUE, {term: _ABBREVIATION for term in lexicon.abbreviations if "." in term}),
@@ -95,7 +95,7 @@ class Engine:
         listed = self._listed.find(matches)
         known = merged(listed, matches.phrases(CUE))
         sentences = _split(tokens, cues, merged(known, targets.span) if targets else known, known)
-        names = find_names(tokens, cues, sentences, listed, self._listed, self._forms, cast)
+        names = find_names(tokens, cues, sentences, listed, self._listed, self._forms, self._verdicts, cast)
 
         mentions = names.take(names.value != NOBODY)
         text = sentences.text[sentences.of_token[mentions.start]]

@@ -1,7 +1,6 @@
 """Finds people and organisations that are on no list, among the runs of capitalised words."""
 
 from dataclasses import dataclass
-from itertools import chain, pairwise
 
 import numpy as np
 
@@ -42,7 +41,7 @@ from newsvane.analysis.name_rules import (
     SURNAME_ENDING,
     TITLE,
     UNCLASSED,
-    classify,
+    Verdicts,
     lone_people,
 )
 from newsvane.analysis.sentences import Sentences
@@ -76,20 +75,20 @@ def _members(tokens: Tokens, cues: Ints, taken: Flags, sentences: Sentences, for
     cue &= ~(ENDINGS)  # a word that is only the ending has none
     cues[capitals] = cue = cue | forms.cues_by_spelling(tokens, capitals, cue)
     initial = (tokens.size(capitals) == 1) & (tokens.code(capitals + 1) == DOT)
-    after_given = (cues[capitals - 1] & (GIVEN | NO_NAME) == GIVEN) & (tokens.shape[capitals - 1] != 0)
+    previous = capitals - 1
+    after_given = (cues[previous] & (GIVEN | NO_NAME) == GIVEN) & (tokens.shape[previous] != 0)
     plain = (cue & (COMMON | TITLE) == 0) | initial | (after_given & (cue & COMMON == 0))
     # In A Headline Like This One, Capitals Say Nothing, so only known names and the next word are trusted.
-    small = sentences.total((tokens.kind == LOWER) & (tokens.end - tokens.start > 2))
     sentence = sentences.of_token[capitals]
     opening = sentences.start[sentence] == capitals
-    headline = (small == 0) & (np.bincount(sentence, minlength=len(small)) > 4)
-    plain &= ~headline[sentence] | after_given | ((cue & (GIVEN | SURNAME) != 0) & (cue & ORDINARY == 0))
+    small = np.logical_or.reduceat((tokens.kind == LOWER) & (tokens.end - tokens.start > 2), sentences.start)
+    headline = ~small & (np.bincount(sentence, minlength=len(small)) > 4)
+    in_headline = headline[sentence]
+    plain &= ~in_headline | after_given | ((cue & (GIVEN | SURNAME) != 0) & (cue & ORDINARY == 0))
     plain |= (
-        (cue & GIVEN != 0)
-        & (cue & COMMON != 0)
+        (cue & (GIVEN | COMMON) == GIVEN | COMMON)
         & (tokens.shape[capitals + 1] != 0)
-        & ~opening
-        & ~headline[sentence]
+        & ~(opening | in_headline)
     )
     plain &= ~taken[capitals]
     members, cue = capitals[plain], cue[plain]
@@ -138,7 +137,13 @@ def _runs(tokens: Tokens, cues: Ints, members: Ints, nouns: bool) -> Spans:
 
 
 def guess_names(
-    tokens: Tokens, cues: Ints, listed: Spans, gives_way: Flags, sentences: Sentences, forms: NameForms
+    tokens: Tokens,
+    cues: Ints,
+    listed: Spans,
+    gives_way: Flags,
+    sentences: Sentences,
+    forms: NameForms,
+    verdicts: Verdicts,
 ) -> Guesses:
     """A listed name of one word may turn out to be part of a longer one, as in "Michael Jordan"."""
     one_word = listed.end - listed.start == 1
@@ -178,9 +183,9 @@ def guess_names(
     person = word & lone_people(union, before, after, forms.capitalises_nouns)
     # Once a person, a person throughout the article.
     key = tokens.hash[start].view(np.int64) + sentences.text[sentences.of_token[start]] // 2
-    kind = (
-        person | (word & (union & (NO_NAME | ACRONYM | LISTED | COUNTRY) == 0) & among(key, key[person]))
-    ) * PERSON
+    doubtful = where(word & ~person & (union & (NO_NAME | ACRONYM | LISTED | COUNTRY) == 0))
+    person[doubtful] = among(key[doubtful], key[person])
+    kind = person * PERSON
     kind[word & (before & LEGAL != 0) & (union & (LISTED | COUNTRY) == 0)] = INSTITUTION
     first, last, chosen = start.copy(), end.copy(), where(~lone)
     if forms.inflection.inflects and not forms.capitalises_nouns:
@@ -188,19 +193,19 @@ def guess_names(
         adjective = word & (after & ORGANIZATION != 0) & (tokens.shape[end] == 0)
         adjective &= union & ~(ORDINARY | SURNAME_ENDING) == 0
         kind[adjective], last[adjective] = INSTITUTION, end[adjective] + 1
-    inside = indexes(start[chosen], end[chosen])
-    # What joins a name's words ("von", a dot) says nothing else.
-    inner = tuple(np.where(tokens.kind[inside] <= LOWER, PARTICLE | BRIDGE, cues[inside]).tolist())
-    writing = np.where(
-        caseless, NO_CAPITALS, NOUNS if forms.capitalises_nouns else FIRST_WORD if forms.script else EACH_WORD
-    )
-    verdicts = map(
-        classify,
-        [inner[a:b] for a, b in pairwise([0, *(end - start)[chosen].cumsum().tolist()])],
-        *(column[chosen].tolist() for column in (union, before & ~(LINK | COMMON), after, writing)),
-    )
-    kind[chosen], *edges = np.fromiter(chain.from_iterable(verdicts), np.intp).reshape(-1, 3).T
-    first[chosen], last[chosen] = start[chosen] + edges
+    if len(chosen):
+        inside = indexes(start[chosen], end[chosen])
+        capitals = NOUNS if forms.capitalises_nouns else FIRST_WORD if forms.script else EACH_WORD
+        kind[chosen], *edges = verdicts.of(
+            # What joins a name's words ("von", a dot) says nothing else.
+            np.where(tokens.kind[inside] <= LOWER, PARTICLE | BRIDGE, cues[inside]),
+            (end - start)[chosen],
+            union[chosen],
+            before[chosen] & ~(LINK | COMMON),
+            after[chosen],
+            np.where(caseless[chosen], NO_CAPITALS, capitals),
+        )
+        first[chosen], last[chosen] = start[chosen] + edges
     is_name, is_place = kind != UNCLASSED, ~lone & (union & PLACE != 0)
     return Guesses(
         Spans(first, last, kind).take(is_name),

@@ -1,9 +1,11 @@
 """Says what a run of capitalised words is, from the cues in it and around it."""
 
-from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 
-from newsvane.analysis.arrays import Flags, Ints
+import numpy as np
+
+from newsvane.analysis.arrays import Flags, Ints, where
+from newsvane.analysis.hashing import Hasher
 from newsvane.analysis.lexicon import Cue
 
 # Plain integers, because the enumeration's own operators are slow.
@@ -23,6 +25,7 @@ UNCLASSED, PERSON, INSTITUTION = range(3)
 # What has a capital: each word of any name, only the first unless it is a person's, all nouns, nothing.
 EACH_WORD, FIRST_WORD, NOUNS, NO_CAPITALS = range(4)
 _LONGEST_PERSON = 7  # tokens
+_MOST_VERDICTS = 1 << 16
 
 
 def _is_name(cue: int) -> bool:
@@ -99,7 +102,6 @@ def _person(cues: tuple[int, ...], before: int, after: int, nouns: bool) -> tupl
     return None
 
 
-@lru_cache(maxsize=2**15)
 def classify(
     cues: tuple[int, ...], union: int, before: int, after: int, writing: int
 ) -> tuple[int, int, int]:
@@ -140,6 +142,31 @@ def classify(
         return PERSON, 0, size
     name = _person(cues, before, after, writing == NOUNS)
     return (PERSON, *name) if name and name[1] - name[0] <= _LONGEST_PERSON else nothing
+
+
+class Verdicts:
+    """`classify` for many runs. Few of them differ in their cues, so it remembers what it has said."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, int] = {}
+
+    def of(self, cues: Ints, sizes: Ints, *around: Ints) -> tuple[Ints, Ints, Ints]:
+        """`cues` are those of all the runs, one after the other. `around` are the further arguments."""
+        if len(self._known) > _MOST_VERDICTS:
+            self._known.clear()
+        end = sizes.cumsum()
+        keys = Hasher(cues.astype(np.uint32))(end - sizes, end).view(np.int64)
+        for column in sizes, *around:
+            keys = (keys ^ keys >> 29) * 0x2545F4914F6CDD1D + column
+        packed = np.fromiter(map(self._known.get, keys.tolist(), repeat(-1)), np.intp, len(keys))
+        if len(new := where(packed < 0)):
+            words, columns = tuple(cues.tolist()), (keys, end - sizes, end, *around)
+            for key, a, b, *rest in zip(*(column[new].tolist() for column in columns), strict=True):
+                if key not in self._known:
+                    kind, first, last = classify(words[a:b], *rest)
+                    self._known[key] = kind << 16 | first << 8 | last
+            packed[new] = list(map(self._known.__getitem__, keys[new].tolist()))
+        return packed >> 16, packed >> 8 & 255, packed & 255
 
 
 def lone_people(cue: Ints, before: Ints, after: Ints, nouns: bool) -> Flags:

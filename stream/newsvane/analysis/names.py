@@ -12,7 +12,7 @@ from newsvane.analysis.guessing import declares_acronym, guess_names
 from newsvane.analysis.inflection import SHORTEST_STEM, Inflection
 from newsvane.analysis.listed import NOBODY, ListedNames
 from newsvane.analysis.name_forms import NameForms
-from newsvane.analysis.name_rules import COMMON, COMPANY, GIVEN, ORDINARY, PARTICLE, PERSON, PLACE
+from newsvane.analysis.name_rules import COMMON, COMPANY, GIVEN, ORDINARY, PARTICLE, PERSON, PLACE, Verdicts
 from newsvane.analysis.sentences import Sentences
 
 _MOST_NAMESAKES = 32  # per article; more than real text has, and it keeps the work linear
@@ -103,11 +103,12 @@ def find_names(
     found: Spans,
     listed: ListedNames,
     forms: NameForms,
+    verdicts: Verdicts,
     cast: Cast,
 ) -> Spans:
     """Every name, by start, given the listed ones `found`. Values are numbers in the cast, or NOBODY."""
     gives_way = listed.gives_way[np.maximum(found.value, NOBODY)]
-    guesses = guess_names(tokens, cues, found, gives_way, sentences, forms)
+    guesses = guess_names(tokens, cues, found, gives_way, sentences, forms, verdicts)
     cues = guesses.cues
     # Shipped names give way to a place, and to a common word that has a capital only as the first.
     opening = (sentences.start[sentences.of_token[found.start]] == found.start) & (
@@ -193,6 +194,8 @@ def _refer_back(
     is_first[1:] = (known_keys[1:] != known_keys[:-1]) | (short_forms.value[1:] != short_forms.value[:-1])
     known_keys, short_forms = known_keys[is_first], short_forms.take(is_first)
 
+    order = bare_keys.argsort()  # a search is several times faster in order
+    bare, bare_keys = bare[order], bare_keys[order]
     first = known_keys.searchsorted(bare_keys)
     which, form = ranges(
         first, np.minimum(known_keys.searchsorted(bare_keys, "right"), first + _MOST_NAMESAKES)

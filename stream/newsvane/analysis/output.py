@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -26,20 +26,29 @@ def _grouped(items: Iterator[T], owner: Ints, owners: int) -> list[list[T]]:
     return [everything[a:b] for a, b in pairwise(owner.searchsorted(np.arange(owners + 1)).tolist())]
 
 
-def _placed(reading: Reading, start: Ints, end: Ints, text: Ints) -> tuple[list[str], Any, Any]:
+def _placed(reading: Reading, start: Ints, end: Ints, text: Ints) -> tuple[list[str], Ints, Ints]:
     """What stands between offsets of the batch, and those offsets within the title or text."""
     tokens = reading.matches.tokens
     whole, origin = tokens.text, tokens.text_start[text]
-    written = [whole[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)]
-    return written, (start - origin).tolist(), (end - origin).tolist()
+    return (
+        [whole[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)],
+        start - origin,
+        end - origin,
+    )
 
 
 def _terms(reading: Reading) -> list[list[Term]]:
     context, counted = reading.context, where(reading.values != 0)
-    term, mention = context.term[counted], context.mention[counted]
-    offsets = reading.matches.tokens.offsets(context.span.start[term], context.span.end[term])
-    terms = map(Term, *_placed(reading, *offsets, reading.text[mention]), reading.values[counted].tolist())
-    return _grouped(terms, mention, len(reading.entity))
+    # A term often counts for several names, and its text and offsets are made once.
+    is_used = np.zeros(len(context.span.start), np.bool_)
+    is_used[context.term[counted]] = True
+    start, end, _ = context.span.take(is_used)
+    text = reading.sentences.text[reading.sentences.of_token[start]]
+    written, start, end = _placed(reading, *reading.matches.tokens.offsets(start, end), text)
+    used = (is_used.cumsum() - 1)[context.term[counted]]
+    columns = (np.array(column, object)[used].tolist() for column in (written, start, end))
+    terms = map(Term, *columns, reading.values[counted].tolist())
+    return _grouped(terms, context.mention[counted], len(reading.entity))
 
 
 def _sentences(reading: Reading, shown: Ints, weak_clues: int) -> list[list[Sentence]]:
@@ -51,8 +60,8 @@ def _sentences(reading: Reading, shown: Ints, weak_clues: int) -> list[list[Sent
         Sentence,
         written,
         _FIELDS[text % 2].tolist(),
-        start,
-        end,
+        start.tolist(),
+        end.tolist(),
         probability.tolist(),
         _LABELS[(probability > 0.5).view(np.uint8)].tolist(),
         _LABELS[apply_rules(reading.clues(), sentences, weak_clues)[shown]].tolist(),
@@ -72,8 +81,8 @@ def _mentions(reading: Reading, shown: Ints) -> list[list[Mention]]:
         np.array([entity.type for entity in entities], object)[inverse].tolist(),
         written,
         _FIELDS[reading.text % 2].tolist(),
-        start,
-        end,
+        start.tolist(),
+        end.tolist(),
         reading.score.tolist(),
         _POLARITIES[reading.polarity].tolist(),
         _terms(reading),

@@ -87,4 +87,4 @@ def fingerprints(tokens: Tokens, sentences: Sentences, which: Ints) -> Hashes:
         hashes *= np.uint64(factor)
     sums = np.zeros(len(hashes) + 1, np.uint64)
     hashes.cumsum(out=sums[1:])
-    return steps(sums[edges])[inverse]
+    return (sums[edges[1:]] - sums[edges[:-1]])[inverse]

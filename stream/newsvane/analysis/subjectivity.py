@@ -11,6 +11,7 @@ from newsvane.records import SentenceLabel
 WEAK, STRONG = 1, 2
 OBJECTIVE, SUBJECTIVE, UNKNOWN = range(3)
 LABELS: tuple[SentenceLabel, ...] = ("objective", "subjective", "unknown")
+_QUOTE = ord('"')
 WEIGHT_UNIT = 1e-4  # weights are summed as integers, so that batching cannot change a result
 
 
@@ -38,7 +39,7 @@ def apply_rules(clues: Spans, sentences: Sentences, weak_clues: int) -> Ints:
 def quoted(tokens: Tokens) -> Flags:
     """Per token: is it between quotation marks? A quotation ends with its paragraph at the latest."""
     is_break = tokens.mark_code == NEWLINE
-    counted = is_break | (tokens.mark_code == ord('"'))
+    counted = is_break | (tokens.mark_code == _QUOTE)
     at, is_break = tokens.marks[counted], is_break[counted]
     number = np.arange(len(at))
     is_open = (number - np.maximum.accumulate(number * is_break)) % 2 == 1
@@ -53,7 +54,7 @@ def probabilities(
     """Per sentence: the probability that it is subjective. A name has no weight and counts as one token."""
     weights = weights * ~in_name
     total = sentences.total(weights) * WEIGHT_UNIT
-    if classifier.quoted != 1:
+    if classifier.quoted != 1 and (tokens.mark_code == _QUOTE).any():
         total += sentences.total(weights * quoted(tokens)) * (WEIGHT_UNIT * (classifier.quoted - 1))
     if classifier.length_power:
         extra = np.bincount(sentences.of_token[names.start], names.end - names.start - 1, len(sentences))
