@@ -1,6 +1,7 @@
 """The entities of a store: their names and their counters."""
 
 from enum import IntEnum
+from itertools import repeat
 from unicodedata import combining, normalize
 
 import msgspec
@@ -65,7 +66,7 @@ class Entities(Table):
     def number(self, rows: Rows) -> tuple[Array, Array]:
         """Number the batch's entities, adding new ones. Also tell which came under an unfamiliar name."""
         labels = rows.entities.tolist()
-        numbers = np.fromiter(map(self._by_label.get, labels, [0] * len(labels)), np.intp, len(labels))
+        numbers = np.fromiter(map(self._by_label.get, labels, repeat(0)), np.intp, len(labels))
         unfamiliar = (numbers == 0).nonzero()[0]
         if len(unfamiliar):
             ids = [_LABEL.decode(labels[index])[0] for index in unfamiliar.tolist()]

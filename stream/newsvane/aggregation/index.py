@@ -32,14 +32,15 @@ class Index:
     def claim(self, rows: Array) -> Array:
         """Give each key that nobody holds to the first of its rows. Return the holder of each row's key."""
         holders = np.empty_like(rows)
-        step = self._mask // 8 + 1  # always fits in a page that is under its limit
+        # So few that any page that is under its limit has room for its share.
+        step = (self._mask // 8 + 1) * len(self._directory) // np.bincount(self._directory).max()
         for start in range(0, len(rows), step):
             # Reversed, because the last write to a slot is the one that stays.
             part = rows[start : start + step][::-1]
             slots = self._probe(part, by_key=True, insert=True)
             held = self._slots.take(slots)
             holders[start : start + step] = held[::-1]
-            self._used += np.bincount(slots[held == part] >> self._bits, minlength=len(self._used))
+            self._used += np.bincount(slots.compress(held == part) >> self._bits, minlength=len(self._used))
             for page in (self._used > self._limits).nonzero()[0].tolist():
                 self._rebuild(page)
         return holders
@@ -69,32 +70,33 @@ class Index:
         pages = self._directory.take(hashes >> (64 - len(self._directory).bit_length()))
         found: Array = (pages << self._bits) | (hashes >> 24 & self._mask)
         strides = hashes >> 7 | 1
-        slots, waiting = found, None
+        slots, waiting, rows = found, np.arange(len(rows)), rows.astype(np.int32)
         while True:
             held = self._slots.take(slots)
             if insert:
-                self._slots.put(slots, np.where(held, held, rows))
+                self._slots[slots] = held + rows * (held == _EMPTY)
                 held = self._slots.take(slots)
-            missed = (self._keys_of(held) != keys if by_key else held != rows).nonzero()[0]
+            elif not held.all():
+                raise KeyError("a row is missing from its index")
+            missed = (held != rows).nonzero()[0]
+            if by_key and len(missed):
+                missed = missed.compress(self._keys_of(held.take(missed)) != keys.take(waiting.take(missed)))
             if not len(missed):
                 return found
-            if not insert and not held.all():
-                raise KeyError("a row is missing from its index")
-            waiting = missed if waiting is None else waiting.take(missed)
-            rows, keys, slots, strides = (part.take(missed) for part in (rows, keys, slots, strides))
-            slots ^= (slots ^ (slots + strides)) & self._mask
+            waiting, rows, slots = waiting.take(missed), rows.take(missed), slots.take(missed)
+            slots ^= (slots ^ (slots + strides.take(waiting))) & self._mask
             found[waiting] = slots
 
     def _rebuild(self, page: int) -> None:
         slots = self._slots[page << self._bits : (page + 1) << self._bits]
-        rows = slots[slots > _DELETED]
+        rows = slots.compress(slots > _DELETED)
         slots[:] = _EMPTY
         self._used[page] = 0
         if len(rows) > 0.8 * self._limits[page]:
             self._split(page)
         # In the order of the table, so that reading the keys runs through memory one way.
         rows.sort()
-        pages = self._probe(rows, by_key=False, insert=True) >> self._bits
+        pages = self._probe(rows.astype(np.intp), by_key=False, insert=True) >> self._bits
         self._used += np.bincount(pages, minlength=len(self._used))
 
     def _split(self, page: int) -> None:

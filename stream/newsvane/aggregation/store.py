@@ -13,7 +13,7 @@ from newsvane.aggregation.summaries import encoded_records
 from newsvane.aggregation.windows import Windows
 from newsvane.settings import Settings
 
-_RESTORE_ROWS = 1 << 15
+_RESTORE_ROWS = 1 << 16
 _encode = msgspec.json.Encoder().encode
 
 
