@@ -100,14 +100,18 @@ class Analyzer:
 
     def score(self, articles: Sequence[Article], sentences: Shown = "mentioning") -> list[ScoredArticle]:
         """`analyze_batch` for articles that are known to be valid."""
-        places: dict[str, list[int]] = defaultdict(list)
-        for place, article in enumerate(articles):
-            places[self.language_of(article)].append(place)
         scored: dict[int, ScoredArticle] = {}
-        for language, group in places.items():
+        for language, group in self.by_language(articles).items():
             readings = self.read([articles[place] for place in group], language)
             scored.update(zip(group, self._records(readings, language, sentences), strict=True))
         return [scored[place] for place in range(len(scored))]
+
+    def by_language(self, articles: Sequence[Article]) -> dict[str, list[int]]:
+        """The places of each language's articles."""
+        places: dict[str, list[int]] = defaultdict(list)
+        for place, article in enumerate(articles):
+            places[self.language_of(article)].append(place)
+        return places
 
     def scan(self, articles: Sequence[Article], language: str) -> Analysis:
         """The mentions of valid articles in one language, as columns."""

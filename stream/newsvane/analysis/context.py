@@ -8,8 +8,9 @@ from newsvane.analysis.arrays import Flags, Floats, Ints, Spans, indexes, ranges
 from newsvane.analysis.automaton import NEGATED, TERM
 from newsvane.analysis.characters import MARK
 from newsvane.analysis.folding import Tokens
-from newsvane.analysis.lexicon import PAPER, Cue, Modifier, Profile
+from newsvane.analysis.lexicon import PAPER, Modifier, Profile
 from newsvane.analysis.matching import Matches
+from newsvane.analysis.name_rules import SPEECH
 from newsvane.analysis.sentences import Sentences
 
 MODIFIER_REACH = 3
@@ -123,7 +124,7 @@ def find_context(
     tokens, single, phrases = matches.tokens, matches.single(TERM), matches.phrases(TERM)
     found = matches.longest(single.take(~in_name[single.start]), phrases.take(~phrases.touch(in_name)))
     position = _word_positions(tokens, sentences, None if profile is PAPER else names)
-    speech = (matches.cues & int(Cue.SPEECH) != 0) & ~in_name
+    speech = (matches.cues & SPEECH != 0) & ~in_name
     before = _obstacles(tokens, names, in_name, found.start[table.value[found.value] != 0], speech)
     clause = before[found.start] & (0 if profile is PAPER else _CLAUSES)
     span, negated, strength = _modify(

@@ -33,8 +33,7 @@ class Hasher:
         self._sums.cumsum(out=self._sums)
 
     def __call__(self, start: Ints, end: Ints) -> Hashes:
-        hashes = self._sums.take(end, mode="clip")
-        hashes -= self._sums.take(start, mode="clip")
+        hashes = self._sums.take(end, mode="clip") - self._sums.take(start, mode="clip")
         hashes *= self._inverses.take(start, mode="clip")
         return hashes
 
@@ -72,8 +71,8 @@ class Affixes(HashTable):
         )
         self._sizes = np.array(sorted({*sizes.tolist()} - {0}, reverse=True), np.intp)[:, None]
 
-    def __len__(self) -> int:
-        return len(self._sizes)
+    def __bool__(self) -> bool:
+        return bool(len(self._sizes))
 
     def opening(self, hasher: Hasher, start: Ints, end: Ints) -> tuple[Ints, Ints, Ints]:
         """Each affix that opens a stretch, the longest first: which stretch, the affix's size, its value."""
@@ -81,7 +80,7 @@ class Affixes(HashTable):
 
     def closing(self, hasher: Hasher, start: Ints, end: Ints) -> tuple[Ints, Ints, Ints]:
         """The same for those that close one."""
-        return self._found(hasher(end - self._sizes, np.tile(end, (len(self), 1))), end - start)
+        return self._found(hasher(end - self._sizes, end), end - start)
 
     def _found(self, hashes: Hashes, room: Ints) -> tuple[Ints, Ints, Ints]:
         values = self.get(hashes.ravel())

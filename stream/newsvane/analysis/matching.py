@@ -46,6 +46,8 @@ class Matches:
 
     def phrases(self, layer: int) -> Spans:
         start, end, pattern = self._phrases
+        if not len(pattern):
+            return self._phrases
         value = self._automaton.meaning[layer][pattern]
         return Spans(start, end, value).take(value != 0)
 
@@ -71,7 +73,9 @@ class Matches:
     def _find_phrases(self) -> Spans:
         streams = [self.words(layer) for layer in (TERM_SYMBOL, NAME_SYMBOL)]
         candidates = [where(self._in_phrase(stream)) for stream in streams]
-        token, symbols = np.concatenate(candidates), np.concatenate(list(map(np.take, streams, candidates)))
+        if not len(token := np.concatenate(candidates)):
+            return Spans(token, token, token)
+        symbols = np.concatenate(list(map(np.take, streams, candidates)))
         last, pattern = self._automaton.scan(spell(symbols))
         last, size = last // SYMBOL_DIGITS, self._automaton.size[pattern]
         start, end = token[last - size + 1], token[last] + 1
@@ -80,9 +84,11 @@ class Matches:
     def _in_phrase(self, symbols: Ints) -> Flags:
         """Per token: might it be in a phrase?"""
         pairs, known = self._automaton.pairs, symbols != 0
+        paired = np.zeros(len(symbols), np.bool_)
         first = where(known[:-1] & known[1:])
         place = pairs[pair_slot(symbols[first], symbols[first + 1], len(pairs))]
-        possible = where(place != 0)
+        if not len(possible := where(place != 0)):
+            return paired
         first, place = first[possible], place[possible]
         # A pair that starts no phrase needs another before it, and one that ends none another after it.
         linked = first[1:] - first[:-1] == 1
@@ -90,6 +96,5 @@ class Matches:
         started[1:] |= linked
         ended[:-1] |= linked
         first = first[started & ended]
-        paired = np.zeros(len(symbols), np.bool_)
         paired[first] = paired[first + 1] = True
         return paired

@@ -23,6 +23,8 @@ T = TypeVar("T")
 def _grouped(items: Iterator[T], owner: Ints, owners: int) -> list[list[T]]:
     """Items that are sorted by owner, as a list for each."""
     everything = list(items)
+    if owners == 1:
+        return [everything]
     return [everything[a:b] for a, b in pairwise(owner.searchsorted(np.arange(owners + 1)).tolist())]
 
 
@@ -70,15 +72,14 @@ def _sentences(reading: Reading, shown: Ints, weak_clues: int) -> list[list[Sent
 
 
 def _mentions(reading: Reading, shown: Ints) -> list[list[Mention]]:
-    numbers, inverse = np.unique(reading.entity, return_inverse=True)
-    entities = reading.cast.entities(numbers)
+    entities = reading.cast.entities(reading.entity)
     written, start, end = _placed(reading, reading.start, reading.end, reading.text)
     article = reading.text // 2
     earlier_sentences = (reading.sentences.text[shown] // 2).searchsorted(article)
     records = map(
         Mention,
-        np.array([entity.id for entity in entities], object)[inverse].tolist(),
-        np.array([entity.type for entity in entities], object)[inverse].tolist(),
+        [entity.id for entity in entities],
+        [entity.type for entity in entities],
         written,
         _FIELDS[reading.text % 2].tolist(),
         start.tolist(),

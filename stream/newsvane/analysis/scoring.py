@@ -1,5 +1,7 @@
 """What each term adds to a mention's score, under either profile."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from newsvane.analysis.arrays import Flags, Floats, Ints
@@ -37,14 +39,20 @@ def occasions(context: Context) -> list[Ints | Flags]:
     ]
 
 
+@lru_cache(maxsize=64)
+def _powers(profile: Profile) -> Floats:
+    """Shape (factor, times that it applies)."""
+    return np.array([getattr(profile, name) ** np.arange(profile.reach + 1) for name in FACTORS], np.float64)
+
+
 def news_values(weight: Floats, context: Context, table: TermTable, profile: Profile) -> Floats:
     """Per pair: the term's weight for its side of the name, times the profile's factors."""
     negation = np.where(
         table.value[context.span.value] < 0, profile.negated_negative, profile.negated_positive
     )
     value = weight * np.where(context.negated, negation, 1)[context.term]
-    for name, times in zip(FACTORS, occasions(context), strict=True):
-        value *= (getattr(profile, name) ** np.arange(profile.reach + 1)).take(times, mode="clip")
+    for powers, times in zip(_powers(profile), occasions(context), strict=True):
+        value *= powers.take(times, mode="clip")
     return value * (1 + profile.subjective * (context.subjectivity - 0.5))
 
 

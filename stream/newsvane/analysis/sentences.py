@@ -7,7 +7,7 @@ import numpy as np
 from newsvane.analysis.arrays import Flags, Hashes, Ints, ranges, steps, where
 from newsvane.analysis.characters import DIGIT, LOWER, MARK, UPPER
 from newsvane.analysis.folding import CAPITALISED, DOT, NEWLINE, Tokens
-from newsvane.analysis.lexicon import Cue
+from newsvane.analysis.name_rules import COMMON, TITLE
 
 _MOST_CLOSING_MARKS = 3
 _LONGEST_UNLISTED_ABBREVIATION = 4
@@ -50,8 +50,8 @@ def split_sentences(tokens: Tokens, cues: Ints, protected: Flags, inside: Flags)
     run_together = (kind[before] >= LOWER) & (size > 2) & (tokens.shape[after] == CAPITALISED)
     abbreviated = protected[stop] | (is_dot & (size == 1) & (kind[before] == UPPER))
     # "... in the U.S. The storm ...", but neither "Mr. May" nor "am 3. Mai".
-    opens_sentence = (tokens.shape[after] == CAPITALISED) & (cues[after] & Cue.COMMON != 0)
-    opens_sentence &= (kind[before] != DIGIT) & (cues[before] & Cue.TITLE == 0)
+    opens_sentence = (tokens.shape[after] == CAPITALISED) & (cues[after] & COMMON != 0)
+    opens_sentence &= (kind[before] != DIGIT) & (cues[before] & TITLE == 0)
     opens_sentence &= tokens.code(after + 1) != DOT
     # A small letter goes on with the sentence, unless a plain full stop follows a whole word.
     whole_word = (kind[before] == UPPER) | (size > _LONGEST_UNLISTED_ABBREVIATION)

@@ -4,7 +4,6 @@ import argparse
 import csv
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -72,11 +71,8 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
 
 def _analyses(batches: Iterable[list[Article]], analyzer: "Analyzer") -> Iterator["Analysis"]:
     for batch in batches:
-        by_language = defaultdict(list)
-        for article in batch:
-            by_language[analyzer.language_of(article)].append(article)
-        for language, articles in by_language.items():
-            yield analyzer.scan(articles, language)
+        for language, places in analyzer.by_language(batch).items():
+            yield analyzer.scan([batch[place] for place in places], language)
 
 
 def _write_csv(records: Iterable[EntityRecord]) -> None:
