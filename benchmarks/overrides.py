@@ -32,7 +32,8 @@ REMOVALS = {
 
 
 def status(removal, *tests):
-    patch = f"from newsvane.pipeline.driver import *\n{removal}"
+    imports = (f"from newsvane.pipeline.driver.{name} import *" for name in ("app", "changelogs"))
+    patch = "\n".join([*imports, removal])
     subprocess.run([sys.executable, "-c", patch], check=True)  # a broken patch would fail any test
     command = [sys.executable, "-m", "pytest", "-q", *tests]
     return subprocess.run(command, env=os.environ | {"WORKER_PATCH": patch}, capture_output=True).returncode

@@ -26,14 +26,14 @@ GroupCoordinator._do_heartbeat = refuse
 # Waits, at the named method, for as long as a file named `gate` is in the worker's folder.
 GATE = """
 import asyncio, os
-from newsvane.pipeline import driver, stages
+from newsvane.pipeline import stages
+from newsvane.pipeline.driver import transport
 ungated = {method}
 async def gated(*arguments):
     while os.path.exists("gate"):
         open("waiting", "w").close()
         await asyncio.sleep(0.05)
     return await ungated(*arguments)
-gated.__name__ = ungated.__name__
 {method} = gated
 """
 NO_SLEEP_AT_START = """
@@ -70,7 +70,7 @@ def test_input_waits_for_the_recovery_and_readiness_says_so(stream, tmp_path):
 
     stream.send(articles[300:])
     (tmp_path / "gate").touch()
-    worker = stream.start_worker(GATE.format(method="driver.Consumer.catch_up"))
+    worker = stream.start_worker(GATE.format(method="transport.Consumer.catch_up"))
     wait_until((tmp_path / "waiting").exists, "the recovery to start", BRIEF_S)
     expected = stream.report(articles)
     assert worker.get("/readyz") == (503, "recovering\n")

@@ -15,9 +15,9 @@ import asyncio
 from newsvane.pipeline.stages import Stages
 def slowed(stage):
     async def slow(self, records):
-        await stage(self, records)
+        result = await stage(self, records)
         await asyncio.sleep(0.2)
-    slow.__name__ = stage.__name__
+        return result
     return slow
 Stages.route, Stages.score, Stages.aggregate = map(slowed, (Stages.route, Stages.score, Stages.aggregate))
 """

@@ -1,6 +1,6 @@
 """The rolling state of every entity that a worker owns. Times are seconds since 1970."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -120,6 +120,11 @@ class Store:
         if len(silent) and not len(entities):
             self._start_afresh()
         return changes
+
+    def repeat(self, entity_ids: Iterable[str]) -> None:
+        """Have `changed` return these entities again, as far as they are held."""
+        entities = self.state.entities
+        entities.changed[[entities.numbers[id_] for id_ in entity_ids if id_ in entities.numbers]] = True
 
     def expired(self, key: str) -> bool:
         """Whether a ledger record can go. Publish `changed` first, or a crash may lose a tombstone."""

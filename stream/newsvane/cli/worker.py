@@ -60,6 +60,6 @@ def _start_logging(verbose: bool) -> None:
     if not verbose:
         # These report every retry as an error. The worker itself says when it cannot go on, and why.
         # Faust's services log under the modules that subclass them.
-        for name in ("aiokafka", "faust", "mode", "newsvane.pipeline.driver", "newsvane.pipeline.tables"):
+        for name in ("aiokafka", "faust", "mode", "newsvane.pipeline.driver"):
             logging.getLogger(name).addHandler(logging.NullHandler())
             logging.getLogger(name).propagate = False

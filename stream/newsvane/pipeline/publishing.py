@@ -6,6 +6,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 
 from aiokafka import TopicPartition
 
@@ -16,7 +17,7 @@ from newsvane.pipeline.tables import State
 
 logger = logging.getLogger(__name__)
 
-PUBLISH_S = 0.4
+PUBLISH_S = 0.4  # the least time between publications of new counts, and the most that an idle worker rests
 PUBLISH_RECORDS = 2000  # at a time
 # Behind a backlog an entity's record is out of date at once, so publishing gets less of the time.
 BACKLOG_SHARE = 0.05
@@ -55,18 +56,24 @@ class Publisher:
         self._polled_at = self._idle_at = time.monotonic()
         self._replay = {own: end for own, end in ends.items() if own.topic == self._state.source}
         await self._measure_lag(ends, tolerated=0)
+        earliest = latest = -math.inf
         while True:
-            started = time.monotonic()
-            publishing = asyncio.create_task(self.publish())
-            try:
-                await asyncio.shield(publishing)
-            finally:
-                await publishing  # changes that were taken from the store must not be dropped
-            now = time.monotonic()
-            pause = (now - started) / BACKLOG_SHARE if self.lag.total() > BACKLOG_RECORDS else 0
-            await asyncio.sleep(min(max(pause, started + PUBLISH_S - now), MAX_PAUSE_S))
+            if time.monotonic() >= latest or (await self._waiting(ends)).total() <= BACKLOG_RECORDS:
+                await asyncio.sleep(earliest - time.monotonic())
+                started, has_news = time.monotonic(), bool(self._stages.unpublished)
+                publishing = asyncio.create_task(self.publish())
+                try:
+                    await asyncio.shield(publishing)
+                finally:
+                    await publishing  # changes that were taken from the store must not be dropped
+                earliest = started + PUBLISH_S * has_news
+                latest = started + min((time.monotonic() - started) / BACKLOG_SHARE, MAX_PAUSE_S)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PUBLISH_S):
+                    await self._stages.counted.wait()
+            self._stages.counted.clear()
             if time.monotonic() - self._polled_at >= POLL_S:
-                await self._poll()
+                ends = await self._poll()
 
     async def publish(self) -> None:
         state, store = self._state, self._state.store
@@ -96,20 +103,24 @@ class Publisher:
             self._metrics.published.inc(len(records))
         return len(records)
 
-    async def _poll(self) -> None:
+    async def _poll(self) -> Mapping[TopicPartition, int]:
         consumer = self._app.consumer
         ends = await consumer.end_offsets()
         self._polled_at = time.monotonic()
         await self._measure_lag(ends, tolerated=BACKLOG_RECORDS)
         # It ends where we left it, unless a former owner has written since.
         await consumer.catch_up(self._state.sentiment.table_name, ends)
+        return ends
 
-    async def _measure_lag(self, ends: Mapping[TopicPartition, int], tolerated: int) -> None:
+    async def _waiting(self, ends: Mapping[TopicPartition, int]) -> Counter[str]:
         consumer = self._app.consumer
         lag: Counter[str] = Counter()
         for partition in consumer.sources():
             lag[partition.topic] += await consumer.waiting(partition, ends[partition])
-        self.lag = lag
+        return lag
+
+    async def _measure_lag(self, ends: Mapping[TopicPartition, int], tolerated: int) -> None:
+        lag = self.lag = await self._waiting(ends)
         if lag.total() > tolerated:
             self._backlog_at = time.monotonic()
         if not lag.total():

@@ -41,6 +41,11 @@ class Routed(msgspec.Struct, array_like=True):
 _ENCODER, _DECODER = msgspec.msgpack.Encoder(), msgspec.msgpack.Decoder(Routed)
 
 
+def pack(routed: Routed) -> Record:
+    """It is about as large as the records that went into it."""
+    return routed.language.encode(), bytes([VERSION]) + _ENCODER.encode(routed)
+
+
 def unpack(value: bytes | None) -> Routed:
     try:
         if not value or value[0] != VERSION:
@@ -81,8 +86,8 @@ class Router:
 
     def route(
         self, records: Iterable[ConsumerRecord], analyzer: Analyzer, now: float, rejections: Rejections
-    ) -> Iterable[tuple[int, Record]]:
-        """Each packed record with its partition. It is about as large as the records that went into it."""
+    ) -> Iterable[tuple[int, Routed]]:
+        """The valid articles, by partition and language."""
         languages: dict[str, list[Arrival]] = defaultdict(list)
         for record in records:
             try:
@@ -103,8 +108,7 @@ class Router:
             for arrival in arrivals:
                 parts[crc32(arrival.article.id.encode()) % spread].append(arrival)
             for place, part in parts.items():
-                value = bytes([VERSION]) + _ENCODER.encode(Routed(language, part))
-                yield (first + place) % self._partitions, (language.encode(), value)
+                yield (first + place) % self._partitions, Routed(language, part)
 
     def _count(self, languages: dict[str, list[Arrival]]) -> None:
         fading = 0.5 ** (sum(map(len, languages.values())) / SHARE_HALF_LIFE)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from zlib import crc32
 
 import msgspec
-from aiokafka import ConsumerRecord
+from aiokafka import ConsumerRecord, TopicPartition
 
 from newsvane.aggregation.rows import Rows
 from newsvane.aggregation.windows import Windows
@@ -16,17 +16,17 @@ from newsvane.analysis.results import Analysis
 from newsvane.errors import NewsvaneError, Rejected
 from newsvane.kafka.delivery import Record
 from newsvane.kafka.topics import MAX_MESSAGE_BYTES, Topics
-from newsvane.pipeline.driver import Producer
+from newsvane.pipeline.driver import App
 from newsvane.pipeline.metrics import Metrics
 from newsvane.pipeline.reloading import Analyzers
-from newsvane.pipeline.routing import Arrival, Rejections, Router, unpack
+from newsvane.pipeline.routing import Arrival, Rejections, Routed, Router, pack
 from newsvane.pipeline.tables import State
 from newsvane.settings import Settings
 
 Item = TypeVar("Item")
 
 # Between slices the event loop runs: heartbeats, HTTP requests and the sockets to Kafka.
-SLICE_BYTES = 2_000_000
+SLICE_BYTES = 1_100_000
 ITEM_BYTES = 1000  # what an item costs, however short
 MAX_SCORED_BYTES = MAX_MESSAGE_BYTES - 100_000  # leaves room for the key and Kafka's framing
 
@@ -38,35 +38,54 @@ class Stages:
         self,
         settings: Settings,
         partitions: Mapping[str, int],
-        producer: Producer,
+        app: App,
         analyzers: Analyzers,
         state: State,
         metrics: Metrics,
     ) -> None:
         self._topics, self._partitions = Topics.of(settings), partitions
-        self._deliver, self._analyzers = producer.deliver, analyzers
+        self._consumer, self._deliver, self._analyzers = app.consumer, app.producer.deliver, analyzers
         self._state, self._metrics = state, metrics
         self._router = Router(partitions[self._topics.routed])
         self._windows = Windows(settings.windows)
+        self._routed_ends: dict[int, int] = {}  # of this worker's partitions, as far as it knows
         self.scored = 0
         self.unpublished: list[float] = []  # for each batch counted since the last publication, its arrival
+        self.counted = asyncio.Event()
 
-    async def route(self, records: list[ConsumerRecord]) -> None:
+    def take_over(self, ends: Mapping[TopicPartition, int]) -> None:
+        self._routed_ends = {
+            number: end for (topic, number), end in ends.items() if topic == self._topics.routed
+        }
+
+    async def route(self, records: list[ConsumerRecord]) -> list[Routed]:
+        """Returns the articles that would only come back to this worker, and would overtake none."""
+        topic, ends = self._topics.routed, self._routed_ends
+        near = {
+            own
+            for own, end in ends.items()
+            if not await self._consumer.waiting(TopicPartition(topic, own), end)
+        }
         rejections = Rejections(self._topics.articles)
-        routed: dict[int, list[Record]] = defaultdict(list)
+        kept: list[Routed] = []
+        sent: dict[int, list[Record]] = defaultdict(list)
         for part in _slices(records, lambda record: record.serialized_value_size):
-            for partition, record in self._router.route(
+            for partition, routed in self._router.route(
                 part, self._analyzers.current, time.time(), rejections
             ):
-                routed[partition].append(record)
+                if partition in near:
+                    kept.append(routed)
+                else:
+                    sent[partition].append(pack(routed))
             await asyncio.sleep(0)
-        await asyncio.gather(self._deliver(self._topics.routed, routed), self._reject(rejections))
+        offsets, _ = await asyncio.gather(self._deliver(topic, sent), self._reject(rejections))
+        ends.update({own: offsets[own][-1] + 1 for own in ends.keys() & offsets.keys()})
+        return kept
 
-    async def score(self, records: list[ConsumerRecord]) -> None:
+    async def score(self, batches: list[Routed]) -> None:
         rejections = Rejections(self._topics.articles)
         languages: dict[str, list[Arrival]] = defaultdict(list)
-        for record in records:
-            routed = unpack(record.value)
+        for routed in batches:
             languages[routed.language] += routed.arrivals
         sending: list[asyncio.Task[Rows]] = []
         for language, arrivals in languages.items():
@@ -91,6 +110,7 @@ class Stages:
             self._metrics.copies.inc(await self._state.add(rows))
             self.unpublished += {float(record.key) for record in part}
             await asyncio.sleep(0)
+        self.counted.set()
 
     def _scan(
         self, arrivals: Sequence[Arrival], language: str, rejections: Rejections

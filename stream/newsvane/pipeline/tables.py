@@ -3,55 +3,22 @@
 import asyncio
 import math
 import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, cast
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-import faust
 from aiokafka import ConsumerRecord
-from faust.stores import memory
-from faust.types import TP
 
 from newsvane.aggregation.rows import Rows, partition_of
 from newsvane.aggregation.store import Store
 from newsvane.kafka.delivery import Record
 from newsvane.kafka.topics import Topics
-from newsvane.pipeline.driver import App
-
-Apply = Callable[[Sequence[ConsumerRecord]], None]
+from newsvane.pipeline.driver import App, add_table
 
 # A recovery pays by the record, and a week's trickle would leave millions. So few rows wait for more,
 # once a small allowance is spent. Until they are saved, their input is not committed.
 ENOUGH_ROWS = 2000
 SAVE_EVERY_S = 30
 ALLOWANCE = 60
-
-
-class Changelog(memory.Store[bytes, bytes]):
-    """Knows how much of each partition the worker has seen, by reading it or by writing it."""
-
-    app: Any
-
-    def __init__(self, table: Any, apply: Apply) -> None:
-        super().__init__("memory://", table.app, table)
-        self.next_offset: Counter[int] = Counter()
-        self._apply = apply
-
-    def restore(self, partition: int, records: Sequence[ConsumerRecord]) -> None:
-        self._apply(records)
-        self.next_offset[partition] = records[-1].offset + 1
-
-    async def write(self, records: Mapping[int, Sequence[Record]]) -> None:
-        for partition, offsets in (await self.app.producer.deliver(self.table_name, records)).items():
-            # After a gap, another worker has written here, and the next catch-up reads from that gap.
-            start = self.next_offset[partition]
-            if offsets and (offsets[0], offsets[-1]) == (start, start + len(offsets) - 1):
-                self.next_offset[partition] += len(offsets)
-
-    async def on_rebalance(self, assigned: set[TP], revoked: set[TP], *_: Any, **__: Any) -> None:
-        for topic, partition in revoked:
-            if topic == self.table_name:
-                del self.next_offset[partition]
 
 
 class State:
@@ -66,9 +33,9 @@ class State:
         self._save_at = -math.inf
         # Entities whose last record in Kafka is not this worker's, and whether it is a tombstone.
         self._doubtful: dict[bytes, bool] = {}
-        self.ledger = _table(app, topics.ledger, self._restore_rows)
-        self.sentiment = _table(app, topics.sentiment, self._doubt)
-        self.alerts = _table(app, topics.alerts, self._restore_alerts)
+        self.ledger = add_table(app, topics.ledger, self._restore_rows)
+        self.sentiment = add_table(app, topics.sentiment, self._doubt)
+        self.alerts = add_table(app, topics.alerts, self._restore_alerts)
 
     async def add(self, rows: Rows) -> int:
         """Count the new rows, and return how many of them are copies."""
@@ -118,8 +85,7 @@ class State:
         """
         doubtful = {key.decode(errors="replace"): deleted for key, deleted in self._doubtful.items()}
         self._doubtful = {}
-        entities = self.store.state.entities
-        entities.changed[[entities.numbers[entity] for entity in doubtful if entity in self.store]] = True
+        self.store.repeat(doubtful)
         return [
             (entity, None)
             for entity, deleted in doubtful.items()
@@ -139,17 +105,3 @@ class State:
     def _restore_alerts(self, records: Sequence[ConsumerRecord]) -> None:
         for record in records:
             self.store.restore_alert(record.value)
-
-
-class _Table(faust.Table[bytes, bytes]):
-    def _new_store(self) -> Changelog:
-        assert self.options
-        return Changelog(self, self.options["apply"])
-
-
-def _table(app: App, topic: str, apply: Apply) -> Changelog:
-    table = _Table(
-        app, name=topic, changelog_topic=app.source(topic), options={"apply": apply}, beacon=app.tables.beacon
-    )
-    app.tables.add(table)
-    return cast(Changelog, table.data)

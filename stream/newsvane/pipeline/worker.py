@@ -92,7 +92,7 @@ class Worker:
             broker_commit_interval=1,
         )
         self._state = State(app, topics, self.store, self.partitions)
-        self._stages = Stages(settings, counts, app.producer, self._analyzers, self._state, metrics)
+        self._stages = Stages(settings, counts, app, self._analyzers, self._state, metrics)
         self._publisher = Publisher(app, self._state, self._stages, metrics)
         add_agents(app, topics, self._stages, metrics)
         app.before_commit = self._state.save
@@ -104,6 +104,7 @@ class Worker:
         self._assigned_at = time.monotonic()
 
     async def _serve(self, ends: dict[TopicPartition, int]) -> None:
+        self._stages.take_over(ends)
         seconds = time.monotonic() - self._assigned_at
         self._metrics.recovery.set(seconds)
         self._metrics.recoveries.inc()

@@ -1,4 +1,4 @@
-"""Faust's transport for Newsvane: the only module that leans on the private parts of Faust.
+"""Fetching, committing and sending.
 
 The stock driver makes an event of every record, which costs more than scoring it, and acknowledges events
 whose work failed or was never delivered. This one hands agents whole chunks, and commits a chunk only when
@@ -10,11 +10,10 @@ import asyncio
 import math
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import faust
 from aiokafka import (
     AIOKafkaConsumer,
     AIOKafkaProducer,
@@ -24,7 +23,6 @@ from aiokafka import (
 )
 from aiokafka.errors import CommitFailedError, ConsumerStoppedError, IllegalStateError, KafkaError
 from faust.serializers.schemas import Schema
-from faust.tables import manager, recovery
 from faust.transport import base, consumer, producer
 from faust.types import TP, ConsumerMessage
 
@@ -262,94 +260,3 @@ class _Listener(ConsumerRebalanceListener):  # type: ignore[misc]
             await self.owner.on_partitions_assigned(self.owner.assignment(), self.app.consumer_generation_id)
         except Exception as error:
             await self.app.crash(error)
-
-
-class Recovery(recovery.Recovery):
-    """Restores the tables, and only then opens the sources. Faust's goes on after errors and time-outs."""
-
-    app: Any
-    _term: asyncio.Future[None] | None = None
-
-    async def on_rebalance(self, *_: Any, **__: Any) -> None:
-        self._term = self.add_future(self._serve())
-
-    async def _serve(self) -> None:
-        self.app.before_recovery()
-        ends = await self.app.consumer.end_offsets()
-        for topic in self.tables:
-            await self.app.consumer.catch_up(topic, ends)
-        self.app.flow_control.resume()
-        self.app.consumer.open()
-        self.app.on_rebalance_end()
-        self.completed.set()
-        await self.app.while_serving(ends)
-
-    async def end_term(self) -> None:
-        if self._term is not None:
-            self._term.cancel()
-            await asyncio.wait([self._term])
-            self.app.consumer.hold()
-
-
-class Tables(manager.TableManager):
-    @property
-    def recovery(self) -> recovery.Recovery:
-        if self._recovery is None:
-            self._recovery = Recovery(self.app, self, beacon=self.beacon, loop=self.loop)
-        return self._recovery
-
-    async def on_start(self) -> None:
-        await self._update_channels()  # as Faust does, less a second of sleep
-        await self.recovery.start()
-
-
-class App(faust.App):
-    """A Faust app on this transport. `connection` holds aiokafka's arguments.
-
-    `before_commit` may save state, and must before the last commit of an assignment; it names the topics
-    whose chunks are not saved yet. `while_serving` runs from each recovery until a rebalance cancels it.
-    """
-
-    consumer: Consumer
-    producer: Producer
-    before_commit: Callable[[bool], Awaitable[Collection[str]]]
-    before_recovery: Callable[[], None]
-    while_serving: Callable[[dict[TopicPartition, int]], Awaitable[None]]
-
-    def __init__(self, group: str, connection: Mapping[str, Any], **settings: Any) -> None:
-        self.connection = connection
-        self.failure: asyncio.Future[BaseException] = asyncio.Future()
-        super().__init__(
-            group,
-            TableManager=Tables,
-            table_standby_replicas=0,
-            topic_allow_declare=False,
-            topic_disable_leader=True,
-            web_enabled=False,  # it would serve every table to anyone
-            **settings,
-        )
-
-    @property
-    def serving(self) -> bool:
-        return self.rebalancing_count > 0 and not self.rebalancing
-
-    def source(self, name: str) -> Any:
-        """A topic whose events are chunks."""
-        return self.topic(name, schema=Chunks(), acks=False)
-
-    def _new_transport(self) -> Transport:
-        return Transport([], self)
-
-    _new_producer_transport = _new_transport
-
-    async def on_first_start(self) -> None:
-        """Faust would make folders for its state in the working directory. Ours is all in Kafka."""
-
-    async def _on_agent_error(self, agent: Any, exc: BaseException) -> None:
-        """Faust would restart the agent without its chunk. A new worker starts from the last commit."""
-        await self.crash(exc)
-
-    def _crash(self, reason: BaseException) -> None:
-        """Every crash of a service arrives here. Faust alone may stay alive and idle after one."""
-        if not self.failure.done():
-            self.failure.set_result(reason)
