@@ -14,8 +14,8 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-import psutil
 
+from benchmarks.rig import cpu_s, peak_memory_mb
 from benchmarks.state import BATCH, WEEK_S, News
 from newsvane.kafka.local import LocalKafka
 from newsvane.pipeline.tables import SAVE_EVERY_S
@@ -44,22 +44,20 @@ def write_ledger(stream, articles, entities):
 
 def recover(stream):
     started, worker = time.monotonic(), stream.start_worker()
-    process = psutil.Process(worker.process.pid)
     wait_until(worker.ready, "the recovery", 600, interval_s=0.5)
     result = {
         "ready_s": round(time.monotonic() - started, 1),
-        "cpu_s": round(sum(process.cpu_times()[:2]), 1),
+        "cpu_s": round(cpu_s(worker), 1),
     }
     entities = worker.metric("table_entities")
     wait_until(
         lambda: worker.metric("sentiment_records_total") >= entities, "all records", 600, interval_s=0.5
     )
-    status = dict(line.split(":") for line in Path(f"/proc/{process.pid}/status").read_text().splitlines())
     result |= {
         "published_s": round(time.monotonic() - started, 1),
         "entities": int(entities),
         "mentions": int(worker.metric("table_mentions")),
-        "peak_mb": int(status["VmHWM"].split()[0]) // 1024,
+        "peak_mb": round(peak_memory_mb(worker)),
     }
     worker.stop()
     return result

@@ -5,12 +5,14 @@ nothing has to follow a pipeline's output while the pipeline is at work.
 """
 
 import asyncio
+import re
 import signal
 import sys
 import time
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import orjson
@@ -47,6 +49,11 @@ def cpu_s(child):
 
 def memory_mb(child):
     return psutil.Process(child.process.pid).memory_info().rss / 1e6
+
+
+def peak_memory_mb(child):
+    status = Path(f"/proc/{child.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
 def newsvane_counts(value):

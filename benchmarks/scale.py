@@ -11,7 +11,7 @@ from urllib.parse import quote
 from benchmarks import live
 from benchmarks.corpus import person_id
 from benchmarks.figures import SPEED, check, cpu, speed, spread, table, timed, wall
-from benchmarks.rig import memory_mb, progress, times
+from benchmarks.rig import memory_mb, peak_memory_mb, progress, times
 from tests.pipeline.harness import wait_until
 
 SPAN_S = 6.5 * 86_400  # nothing leaves the week while this runs
@@ -109,9 +109,9 @@ def full(rig):
             paths |= {f"Record of {name}": f"/{entity}", f"Mentions of {name}": f"/{entity}/mentions"}
         rows = [("Memory after one backlog, MB", empty_mb), ("Memory when full, MB", full_mb)]
         rows += [(f"{name}, ms", state.request_ms(f"/api/entities{path}")) for name, path in paths.items()]
-        rows.append(("Memory after these runs, MB", memory_mb(state.worker)))
+        rows.append(("Peak memory until now, MB", peak_memory_mb(state.worker)))
         rows.append(("Recovery, with the start, s", spread(state.recover() for _ in runs)))
-        rows.append(("Memory after recovery, MB", memory_mb(state.worker)))
+        rows.append(("Peak memory in recovery, MB", peak_memory_mb(state.worker)))
         state.drain(1)  # the recovered totals are right
         table("The full worker", ("Measure", "Result"), rows)
 
