@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import select
 import subprocess
 import sys
 
@@ -30,7 +31,7 @@ def test_bad_lines_are_reported_and_the_others_scored_in_order(tmp_path, capsysb
 
 
 def test_several_processes_write_what_one_does(tmp_path, capsysbinary, monkeypatch):
-    monkeypatch.setattr(batches, "_MOST_ARTICLES", 3)
+    monkeypatch.setattr(batches, "_MOST_CHARACTERS", 1500)
     records = ({"id": n, "text": f"Kenya wins {n}", "published": "2027-01-02T09:30:00Z"} for n in range(60))
     (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, records)))
     one, two = (
@@ -38,6 +39,16 @@ def test_several_processes_write_what_one_does(tmp_path, capsysbinary, monkeypat
     )
     assert one == two
     assert len(one[1]) == 60
+
+
+def test_a_slow_pipe_is_scored_as_it_comes():
+    command = [sys.executable, "-m", "newsvane", "score", "--language", "en", "--jobs", "2"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as child:
+        for number in range(12):  # the last few go to other processes
+            child.stdin.write(b'{"id": %d, "text": "Kenya wins"}\n' % number)
+            assert select.select([child.stdout], [], [], 30)[0], "nothing came while the pipe was open"
+            assert json.loads(child.stdout.readline())["id"] == str(number)
+    assert child.returncode == 0
 
 
 def test_a_terminal_shows_coloured_terms_and_none_of_the_texts_own_controls():

@@ -56,11 +56,11 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
     if sys.stdout.isatty() and not args.json:
         from newsvane.cli.score_view import show
 
-        for batch in batches:
+        for batch in filter(None, batches):
             show(analyzer.score(batch, shown), args.sentences)
     else:
         jobs = args.jobs if args.jobs > 0 else _cores()
-        here = batches if jobs == 1 else islice(batches, _BATCHES_BEFORE_PROCESSES)
+        here = islice(filter(None, batches), None if jobs == 1 else _BATCHES_BEFORE_PROCESSES)
         own = (_ENCODER.encode_lines(analyzer.score(batch, shown)) for batch in here)
         for lines in chain(own, _in_processes(batches, shown, settings, jobs)):
             sys.stdout.buffer.write(lines)
@@ -79,12 +79,15 @@ def _in_processes(
     if (first := next(batches, None)) is None:
         return
     from concurrent.futures import Future, ProcessPoolExecutor
+    from multiprocessing import get_context
 
     pending: deque[Future[bytes]] = deque()
-    with ProcessPoolExecutor(jobs, initializer=_start_child, initargs=(settings,)) as pool:
+    # A fork would copy the locks that the reading thread holds.
+    with ProcessPoolExecutor(jobs, get_context("spawn"), _start_child, (settings,)) as pool:
         for batch in chain([first], batches):
-            pending.append(pool.submit(_score_in_child, msgspec.msgpack.encode(batch), shown))
-            if len(pending) > 2 * jobs:
+            if batch:
+                pending.append(pool.submit(_score_in_child, msgspec.msgpack.encode(batch), shown))
+            while pending and (len(pending) > 2 * jobs or pending[0].done()):
                 yield pending.popleft().result()
         for future in pending:
             yield future.result()
@@ -97,6 +100,7 @@ def _start_child(settings: Settings) -> None:
 
     global _child_analyzer
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tune_for_batches()
     _child_analyzer = Analyzer.from_settings(settings)
 
 
