@@ -1,11 +1,15 @@
 import random
+from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsvane import Analyzer
-from newsvane.articles import MAX_ARTICLE_BYTES
+from newsvane.analysis import cast, name_rules, vocabulary
+from newsvane.analysis.hashing import Affixes, Hasher
+from newsvane.articles import MAX_ARTICLE_BYTES, parse_article
 
 PIECES = [
     "Norvia",
@@ -71,6 +75,35 @@ def test_any_text_gives_traceable_results_whatever_its_batch(english, batch):
             for span in mention, sentence, *mention.terms:
                 assert span.text == field[span.start : span.end] != ""
             assert all(sentence.start <= term.start and term.end <= sentence.end for term in mention.terms)
+
+
+def test_what_an_analyzer_remembers_or_forgets_changes_no_result(monkeypatch):
+    chance = random.Random(5)
+    words = [*PIECES, *(f"{first}{last}" for first in ("Zor", "Vel", "ne", "mu") for last in "aeiouy")]
+    texts = [" ".join(chance.choices(words, k=chance.randint(1, 60))) + " x" for _ in range(150)]
+    batch = [{"text": text, "language": language} for text in texts for language in ("en", "cs")]
+    expected = Analyzer().analyze_batch(batch)
+    monkeypatch.setattr(vocabulary, "MOST_WORDS", 8)
+    monkeypatch.setattr(vocabulary, "_SLOT_BITS", 5)
+    monkeypatch.setattr(cast, "MOST_CHARACTERS", 40)
+    monkeypatch.setattr(name_rules, "_MOST_VERDICTS", 3)
+    monkeypatch.setattr("newsvane.analyzer._CHARACTERS_PER_PASS", 200)
+    forgetful = Analyzer()
+    assert forgetful.analyze_batch(batch) == expected
+    # These records are built only after every pass has been read.
+    assert forgetful.scan(list(map(parse_article, batch[::2])), "en").records() == expected[::2]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text("abč", min_size=1, max_size=4), unique=True), st.lists(st.text("abč", max_size=6)))
+def test_affixes_are_found_as_string_methods_find_them(affixes, words):
+    table = Affixes({affix: number for number, affix in enumerate(affixes, 1)})
+    hasher = Hasher(np.array(list(map(ord, "".join(words))), np.uint32))
+    sizes = np.array(list(map(len, words)), np.intp)
+    for find, has in (table.opening, str.startswith), (table.closing, str.endswith):
+        found = zip(*find(hasher, sizes.cumsum() - sizes, sizes.cumsum()), strict=True)
+        pairs = product(enumerate(words), enumerate(affixes, 1))
+        assert set(found) == {(at, len(affix), n) for (at, word), (n, affix) in pairs if has(word, affix)}
 
 
 def test_swapping_one_listed_name_for_another_changes_no_score():
