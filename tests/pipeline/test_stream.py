@@ -1,6 +1,7 @@
 """What comes out of the stream for what goes in."""
 
 import asyncio
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from aiokafka import AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
+from newsvane.articles import parse_article
 from newsvane.kafka.client import connected
+from newsvane.pipeline.routing import Arrival, Routed, pack, unpack
 from tests.pipeline.harness import wait_until
 from tests.pipeline.news import make_articles
 
@@ -20,6 +23,15 @@ def choke(self, articles, language):
     assert all(article.id != "poison" for article in articles)
     return scan(self, articles, language)
 Analyzer.scan = choke
+"""
+SLOW_TO_SCORE_ROUTED = """
+import asyncio
+from newsvane.pipeline.stages import Stages
+score = Stages.score
+async def slow(self, batches):
+    await asyncio.sleep(2 * ("praised" in batches[0].arrivals[0].article.title))
+    await score(self, batches)
+Stages.score = slow
 """
 
 
@@ -105,6 +117,31 @@ def test_any_producer_will_do(stream):
     assert "its mentions take" in rejected[0]["message"]
     assert scored_ids(stream) == sorted([*map(str, codecs), "committed", "last"])
     assert worker.ready()
+
+
+def test_only_articles_for_another_worker_go_through_the_routed_topic(stream):
+    articles = make_articles(1200)
+    first = stream.start_worker()
+    stream.send(articles[:600])
+    stream.drain()
+    assert not stream.read(stream.topics.routed)
+    stream.wait_shared(first, stream.start_worker())
+    stream.send(articles[600:])
+    stream.drain()
+    sent = sum(len(unpack(record.value).arrivals) for record in stream.read(stream.topics.routed))
+    assert 0 < sent < 600
+    assert not stream.differences(stream.report(articles))
+
+
+def test_an_edit_does_not_overtake_its_article_in_the_routed_topic(stream):
+    first, edit = (article("a", "It rained.", title=f"Norvia {verb}") for verb in ("praised", "condemned"))
+    waiting = pack(Routed("en", [Arrival(parse_article(first), time.time(), 0, 0)]))
+    stream.write(stream.topics.routed, {number: [waiting] for number in range(stream.settings.partitions)})
+    stream.send([edit])
+    stream.start_worker(SLOW_TO_SCORE_ROUTED)
+    stream.drain()
+    assert stream.report([first, edit])["norvia"]["7d"]["positive"] == 1
+    assert not stream.differences(stream.report([first, edit]))
 
 
 def test_an_entity_survives_a_restart_and_then_ages_out(stream):
