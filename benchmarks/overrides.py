@@ -13,6 +13,7 @@ GROUP_ERROR = DRIVER + "test_a_fatal_group_error_ends_the_worker"
 RECOVERY = DRIVER + "test_input_waits_for_the_recovery_and_readiness_says_so"
 REBALANCE = DRIVER + "test_a_rebalance_waits_for_the_chunks_in_hand"
 PRODUCERS = "tests/pipeline/test_stream.py::test_any_producer_will_do"
+INFLATION = DRIVER + "test_a_batch_that_would_open_to_a_huge_size_is_rejected"
 
 # What is taken out, as Python that runs in each worker, and the test that must then fail.
 REMOVALS = {
@@ -27,6 +28,7 @@ REMOVALS = {
     "del Recovery.on_rebalance": RECOVERY,
     "Consumer.hold = lambda self: None": RECOVERY,
     "Consumer.settle = lambda self: asyncio.sleep(0)": REBALANCE,
+    "import newsvane.pipeline.driver.transport as t; t.bound_inflation = lambda: None": INFLATION,
     "import aiokafka.consumer.fetcher as f; f.READ_COMMITTED = f.READ_UNCOMMITTED": PRODUCERS,
 }
 

@@ -1,7 +1,14 @@
 """What the driver does and stock Faust does not. `benchmarks/overrides.py` shows that each part is needed."""
 
-import pytest
+import asyncio
 
+import orjson
+import pytest
+from aiokafka import AIOKafkaProducer
+
+from newsvane.kafka.client import connected
+from newsvane.kafka.delivery import deliver
+from newsvane.pipeline.driver.inflation import FETCH_BYTES, MAX_BATCH_BYTES
 from tests.pipeline.harness import wait_until
 from tests.pipeline.news import make_articles
 
@@ -96,6 +103,30 @@ def test_a_rebalance_waits_for_the_chunks_in_hand(stream, tmp_path):
     stream.drain(BRIEF_S)
     assert not stream.differences(stream.report(articles))
     assert first.metric("articles_total") + second.metric("articles_total") == 600, "none was repeated"
+
+
+def test_a_batch_that_would_open_to_a_huge_size_is_rejected(stream):
+    def article(name, padding):
+        return orjson.dumps({"id": name, "text": "Norvia wins.", "language": "en", "x": " " * padding})
+
+    async def produce(codec):
+        roomy = {"compression_type": codec, "max_batch_size": 1 << 27, "max_request_size": 1 << 27}
+        async with connected(AIOKafkaProducer, stream.settings, **roomy) as producer:
+            batches = [[article("beside", 0), article("huge", MAX_BATCH_BYTES)]]
+            batches += [[article(f"{codec}-{number}", FETCH_BYTES // 2)] for number in range(5)]
+            for values in batches:
+                await deliver(producer, stream.topics.articles, {0: [(None, value) for value in values]})
+
+    codecs = ["gzip", "lz4", "zstd"]
+    for codec in codecs:
+        asyncio.run(produce(codec))
+    stream.start_worker()
+    stream.drain(BRIEF_S)
+    rejected = stream.values(stream.topics.rejected)
+    assert [one["offset"] for one in rejected] == [0, 1, 7, 8, 14, 15]
+    assert all(one["reason"] == "too_large" and "its batch" in one["message"] for one in rejected)
+    scored = sorted(one["id"] for one in stream.values(stream.topics.mentions))
+    assert scored == [f"{codec}-{number}" for codec in codecs for number in range(5)]
 
 
 @pytest.mark.parametrize("role", ["routed", "ledger"])

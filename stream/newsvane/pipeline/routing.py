@@ -13,6 +13,7 @@ from newsvane.analyzer import Analyzer
 from newsvane.articles import decode_article
 from newsvane.errors import NewsvaneError, Rejected
 from newsvane.kafka.delivery import Record
+from newsvane.pipeline.driver.inflation import MAX_BATCH_BYTES, UNOPENED
 from newsvane.records import Article, Rejection
 
 logger = logging.getLogger(__name__)
@@ -91,6 +92,10 @@ class Router:
         languages: dict[str, list[Arrival]] = defaultdict(list)
         for record in records:
             try:
+                if record.value is UNOPENED:
+                    raise Rejected(
+                        "too_large", f"its batch is damaged or opens to over {MAX_BATCH_BYTES:,} bytes"
+                    )
                 article = decode_article(record.value)
                 language = analyzer.language_of(article)
             except (Rejected, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:

@@ -28,6 +28,7 @@ from faust.types import TP, ConsumerMessage
 
 from newsvane.kafka.client import retrying
 from newsvane.kafka.delivery import PRODUCER_OPTIONS, Record, deliver
+from newsvane.pipeline.driver.inflation import bound_inflation
 
 # Each round of fetching has a fixed cost in every agent, so a live feed is left to gather for this long.
 ROUND_S = 0.1
@@ -69,6 +70,7 @@ class Consumer(consumer.Consumer):
     seek_to_committed = seek_wait = topic_partitions = _REPLACED
 
     def __post_init__(self) -> None:
+        bound_inflation()
         self.kafka = AIOKafkaConsumer(
             group_id=self.app.conf.id,
             partition_assignment_strategy=[self.app.assignor],
