@@ -139,7 +139,7 @@ def test_names_are_measured_by_overlapping_span(tmp_path, capsys):
         "Angela O|Merkel B-PER|met O|Putin O|and O|the O|zork B-PER|and O|the O|blip B-PER|at O|NATO B-ORG"
     )
     iob2, articles = tmp_path / "news.en.iob2", tmp_path / "news.en.jsonl"
-    iob2.write_text(tagged.replace("|", "\n"))
+    iob2.write_text(f"#\xa0newdoc|{tagged}".replace("|", "\n"))
     articles.write_text(json.dumps({"text": "Putin left.", "gold": [{"start": 0, "end": 5, "type": "PER"}]}))
     assert main(["evaluate", "names", str(iob2), str(articles)]) == 0
     rows = map(json.loads, capsys.readouterr().out.splitlines())

@@ -41,7 +41,7 @@ class _Sentence:
 def _iob2_documents(path: Path, text: str) -> Iterator[list[_Sentence]]:
     """Reads Universal NER's columns (number, token, tag) and CoNLL's (token first, tag last)."""
     sentences = [_Sentence("", [])]
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(text.replace("\xa0", " ").splitlines(), 1):
         cells = line.strip().split("\t" if "\t" in line else None)
         if line.startswith(("# newdoc", "-DOCSTART-")):
             yield sentences
