@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsvane import Analyzer
-from newsvane.analysis import cast, name_rules, vocabulary
+from newsvane.analysis import cast, known_words, name_rules
 from newsvane.analysis.hashing import Affixes, Hasher
 from newsvane.articles import MAX_ARTICLE_BYTES, parse_article
 
@@ -83,8 +83,8 @@ def test_what_an_analyzer_remembers_or_forgets_changes_no_result(monkeypatch):
     texts = [" ".join(chance.choices(words, k=chance.randint(1, 60))) + " x" for _ in range(150)]
     batch = [{"text": text, "language": language} for text in texts for language in ("en", "cs")]
     expected = Analyzer().analyze_batch(batch)
-    monkeypatch.setattr(vocabulary, "MOST_WORDS", 8)
-    monkeypatch.setattr(vocabulary, "_SLOT_BITS", 5)
+    monkeypatch.setattr(known_words, "MOST_WORDS", 8)
+    monkeypatch.setattr(known_words, "_SLOT_BITS", 5)
     monkeypatch.setattr(cast, "MOST_CHARACTERS", 40)
     monkeypatch.setattr(name_rules, "_MOST_VERDICTS", 3)
     monkeypatch.setattr("newsvane.analyzer._CHARACTERS_PER_PASS", 200)

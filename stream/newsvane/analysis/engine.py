@@ -12,6 +12,7 @@ from newsvane.analysis.cast import Cast
 from newsvane.analysis.context import Context, TermTable, find_context
 from newsvane.analysis.folding import Tokens, tokenize, words_of
 from newsvane.analysis.inflection import Inflection
+from newsvane.analysis.known_words import KnownWords
 from newsvane.analysis.lexicon import PAPER, Lexicon, Listed, Profile, Weights
 from newsvane.analysis.listed import NOBODY, ListedNames
 from newsvane.analysis.matching import Matches
@@ -21,7 +22,6 @@ from newsvane.analysis.names import find_names
 from newsvane.analysis.scoring import polarities, term_values
 from newsvane.analysis.sentences import Sentences, split_sentences
 from newsvane.analysis.targets import locate_targets
-from newsvane.analysis.vocabulary import Vocabulary
 from newsvane.records import Article
 
 _ABBREVIATION = 1  # the value in the CUE layer of a phrase
@@ -80,10 +80,10 @@ class Engine:
                 if cue & INFLECTING and self._inflection.inflects:
                     builder.add(words, CUE, cue & INFLECTING, inflects=True)
         self._automaton = builder.build()
-        self._vocabulary = Vocabulary(self._automaton, self._inflection)
+        self._known_words = KnownWords(self._automaton, self._inflection)
 
     def match(self, texts: Sequence[str]) -> Matches:
-        return Matches(tokenize(texts), self._vocabulary, self._automaton)
+        return Matches(tokenize(texts), self._known_words, self._automaton)
 
     def read(self, articles: Sequence[Article]) -> Reading:
         matches = self.match([text for article in articles for text in (article.title, article.text)])

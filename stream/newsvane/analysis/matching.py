@@ -1,7 +1,7 @@
 """Runs the automaton over a batch.
 
-The automaton costs some 25 ns per character, so its input is kept far shorter than the text: the vocabulary
-remembers words, and phrases are sought only where neighbours could be part of one.
+The automaton costs some 25 ns per character, so its input is kept far shorter than the text: it reads only
+new words, and phrases are sought only where neighbours could be part of one.
 """
 
 from functools import cached_property
@@ -22,13 +22,13 @@ from newsvane.analysis.automaton import (
     spell,
 )
 from newsvane.analysis.folding import Tokens
-from newsvane.analysis.vocabulary import Vocabulary
+from newsvane.analysis.known_words import KnownWords
 
 
 class Matches:
-    def __init__(self, tokens: Tokens, vocabulary: Vocabulary, automaton: Automaton) -> None:
+    def __init__(self, tokens: Tokens, known: KnownWords, automaton: Automaton) -> None:
         self.tokens, self._automaton = tokens, automaton
-        self._word, self._meanings = vocabulary.look_up(tokens)
+        self._word, self._meanings = known.look_up(tokens)
         self._phrases = self._find_phrases()  # whose values are patterns
 
     def words(self, layer: int, tokens: Ints | None = None) -> NDArray[np.int32]:

@@ -103,8 +103,9 @@ class NameForms:
                     f for f in forms if not (f[:-1] in forms and ending(f[-_TAIL:-1])) or ending(f" {f}")
                 ]
                 forms = [f for f in forms if not (f[:-1] in forms and ending(f" {f[:-1]}"))]
-            known = ending(f" {word}") and not any(ending(f" {form}") for form in forms)
-            words.append(word if known else max(forms, key=self._likeness, default=word))
+            if not forms or (ending(f" {word}") and not any(ending(f" {form}") for form in forms)):
+                forms = [word]
+            words.append(max(forms, key=self._likeness) if len(set(forms)) > 1 else forms[0])
         written = zip(name.split(), words, strict=True)
         return " ".join(old[: (same := _shared(old.lower(), new))] + new[same:] for old, new in written)
 

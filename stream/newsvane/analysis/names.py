@@ -137,7 +137,7 @@ def find_names(
     names = merged(found, guessed)
     declaring = names.take(declares_acronym(tokens, names.end) & (names.end - names.start > 1))
     companies = guessed.take(_has_legal_form(cues, full) & (guessed.end - guessed.start == 2))
-    if not any(len(full.start) for full in (in_full, declaring, companies)):
+    if not any(len(some.start) for some in (in_full, declaring, companies)):
         return merged(names, entities(surnames))
 
     # Whatever might refer back, by its last word; the value is where it starts.

@@ -17,7 +17,7 @@ _SHORTEST_REST = 2  # letters after a prefix
 _NAME_LAYERS = np.array([NAME, NAME_SYMBOL, CUE])
 
 
-class Vocabulary:
+class KnownWords:
     """Numbers words as they come, which keeps the frequent ones together in the processor's cache."""
 
     def __init__(self, automaton: Automaton, inflection: Inflection) -> None:
