@@ -43,6 +43,11 @@ async def gated(*arguments):
     return await ungated(*arguments)
 {method} = gated
 """
+ENDLESS_ROUNDS = """
+from newsvane.pipeline import stages
+from newsvane.pipeline.driver import transport
+stages.ROUND_S = transport.ROUND_S = 3600
+"""
 NO_SLEEP_AT_START = """
 from faust.tables.manager import TableManager
 TableManager.sleep = None
@@ -103,6 +108,12 @@ def test_a_rebalance_waits_for_the_chunks_in_hand(stream, tmp_path):
     stream.drain(BRIEF_S)
     assert not stream.differences(stream.report(articles))
     assert first.metric("articles_total") + second.metric("articles_total") == 600, "none was repeated"
+
+
+def test_a_backlog_in_one_partition_is_not_left_to_gather(stream):
+    stream.send([{"id": n, "text": "Norvia wins.", "x": " " * 900_000} for n in range(5)], partition=0)
+    worker = stream.start_worker(ENDLESS_ROUNDS)
+    wait_until(lambda: worker.metric("articles_total") == 5, "one fetch after the other", BRIEF_S)
 
 
 def test_a_batch_that_would_open_to_a_huge_size_is_rejected(stream):

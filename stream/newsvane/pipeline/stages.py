@@ -16,7 +16,7 @@ from newsvane.analysis.results import Analysis
 from newsvane.errors import NewsvaneError, Rejected
 from newsvane.kafka.delivery import Record
 from newsvane.kafka.topics import MAX_MESSAGE_BYTES, Topics
-from newsvane.pipeline.driver import App
+from newsvane.pipeline.driver import ROUND_S, App
 from newsvane.pipeline.metrics import Metrics
 from newsvane.pipeline.reloading import Analyzers
 from newsvane.pipeline.routing import Arrival, Rejections, Routed, Router, pack
@@ -87,6 +87,8 @@ class Stages:
         languages: dict[str, list[Arrival]] = defaultdict(list)
         for routed in batches:
             languages[routed.language] += routed.arrivals
+        # A round costs a few milliseconds per language, so a feed in many is left to gather for longer.
+        self._consumer.round_s = ROUND_S * min(max(len(languages) / 4, 1), 3)
         sending: list[asyncio.Task[Rows]] = []
         for language, arrivals in languages.items():
             await self._analyzers.load(language)

@@ -2,6 +2,6 @@
 
 from newsvane.pipeline.driver.app import App
 from newsvane.pipeline.driver.changelogs import add_table
-from newsvane.pipeline.driver.transport import Chunk
+from newsvane.pipeline.driver.transport import ROUND_S, Chunk
 
-__all__ = ["App", "Chunk", "add_table"]
+__all__ = ["ROUND_S", "App", "Chunk", "add_table"]

@@ -84,6 +84,7 @@ class Consumer(consumer.Consumer):
             rebalance_timeout_ms=30_000,
             **self.app.connection,
         )
+        self.round_s = ROUND_S
         self._open = False
         self._in_hand: list[Chunk] = []
         self.progress_at = time.monotonic()
@@ -128,11 +129,12 @@ class Consumer(consumer.Consumer):
                 await asyncio.sleep(ROUND_S)
                 continue
             if chunks := self._sort(fetched):
+                behind = any(self.kafka.highwater(own) > last[-1].offset + 1 for own, last in fetched.items())
                 # Else aiokafka would fetch the first few records at once, and the rest only a round later.
                 self.kafka.pause(*self.sources())
                 for chunk in chunks:
                     await self.callback(self._message(chunk))
-                await asyncio.sleep(started + ROUND_S - time.monotonic())
+                await asyncio.sleep(0 if behind else started + self.round_s - time.monotonic())
                 if self._open:
                     self.open()
 
