@@ -25,14 +25,15 @@ TERM, CLUE, FEATURE, NAME, CUE, TERM_SYMBOL, NAME_SYMBOL, NEGATED = range(8)
 LAYERS = 8
 
 MAX_SPELLINGS = 100_000  # of one phrase with wildcards
-# The library searches a node's children one by one, so a symbol is five digits of base 32, not one
-# character. Digits are control characters, which no word holds; the first has a range of its own.
-SYMBOL_DIGITS = 5
 ANYWHERE, FIRST, LAST = 1, 2, 4  # where a pair stands in a phrase
 
 
-def spell(symbols: Ints) -> str:
-    digits = (symbols >> np.arange(0, 5 * SYMBOL_DIGITS, 5)[:, None] & 31).astype(np.uint8)
+def spell(symbols: Ints, width: int) -> str:
+    """The library searches a node's children one by one, so a symbol is some digits of base 32.
+
+    Digits are control characters, which no word holds; the first has a range of its own.
+    """
+    digits = (symbols >> np.arange(0, 5 * width, 5)[:, None] & 31).astype(np.uint8)
     digits[0] += 0x80
     return digits.T.tobytes().decode("latin-1")
 
@@ -48,6 +49,7 @@ class Automaton:
     size: Ints  # per pattern: letters of a word or stem, tokens of a phrase
     stems: NDArray[np.int32]  # (3, entry): the paradigm, layer and value of the stems of names, by pattern
     stems_before: Ints  # per pattern: the entries of earlier ones
+    width: int  # of a symbol, in digits
     pairs: NDArray[np.uint8]  # by `pair_slot`: where two symbols might stand in a phrase
 
     def scan(self, text: str) -> tuple[Ints, Ints]:
@@ -128,9 +130,10 @@ class AutomatonBuilder:
         for word, number in words.items():
             patterns.add_word(f" {word[:-1]}" if _is_stem(word) else f" {word} ", number)
         symbols = np.array([symbol for phrase in phrases for symbol in phrase], np.intp)
-        spelled, start = spell(symbols), 0
+        width = self._symbol_count.bit_length() // 5 + 1
+        spelled, start = spell(symbols, width), 0
         for phrase, number in phrases.items():
-            end = start + len(phrase) * SYMBOL_DIGITS
+            end = start + len(phrase) * width
             patterns.add_word(spelled[start:end], number)
             start = end
         patterns.make_automaton()
@@ -141,7 +144,7 @@ class AutomatonBuilder:
         counts[[pattern + 1 for pattern, _ in stems]] = [len(entries) for _, entries in stems]
         entries = np.array([entry for _, entries in stems for entry in entries], np.int32).reshape(-1, 3)
         pairs = _pairs(symbols, size[len(words) :])
-        return Automaton(patterns, meaning, size, entries.T.copy(), counts.cumsum(), pairs)
+        return Automaton(patterns, meaning, size, entries.T.copy(), counts.cumsum(), width, pairs)
 
 
 def _pairs(symbols: Ints, sizes: Ints) -> NDArray[np.uint8]:

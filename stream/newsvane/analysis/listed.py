@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from newsvane.analysis.arrays import Ints, Spans, where
+from newsvane.analysis.arrays import Hashes, Ints, Spans, among, indexes, ranges, where
 from newsvane.analysis.automaton import NAME, TERM, AutomatonBuilder
 from newsvane.analysis.folding import CAPITALISED, Tokens, tokenize_patterns
 from newsvane.analysis.lexicon import Listed
@@ -24,7 +24,6 @@ class ListedNames:
         self.is_own = np.array([*(row.own for row in listed), False])
         # "Kenya Airways" is not a mention of Kenya.
         self.gives_way = np.array([*(row.entity.type == "country" and not row.own for row in listed), False])
-        self._shared: list[list[tuple[int, list[str]]]] = []  # the entities, with their spellings
 
         owner = np.arange(len(listed)).repeat([len(row.aliases) for row in listed])
         spellings, tokens = tokenize_patterns(
@@ -52,16 +51,21 @@ class ListedNames:
         self._entity.flat[cell] = owner[alias]
 
         disputed = np.isin(cell, cell[self._entity.flat[cell] != owner[alias]])
-        claims = defaultdict(list)
+        claims, owners = defaultdict(list), owner.tolist()
         for place, claimant in zip(cell[disputed].tolist(), alias[disputed].tolist(), strict=True):
-            claims[place].append((int(owner[claimant]), spellings[claimant]))
+            claims[place].append(claimant)
+        shared: list[int] = []  # aliases, by dispute and then by entity
+        edges = [0]
         for place, claimants in claims.items():
-            claimants = [claim for claim in claimants if listed[claim[0]].own] or claimants
-            if len({number for number, _ in claimants}) == 1:
-                self._entity.flat[place] = claimants[0][0]
+            claimants = [claimant for claimant in claimants if listed[owners[claimant]].own] or claimants
+            if owners[claimants[0]] == owners[claimants[-1]]:
+                self._entity.flat[place] = owners[claimants[0]]
             else:
-                self._shared.append(claimants)
-                self._entity.flat[place] = NOBODY - len(self._shared)
+                self._entity.flat[place] = NOBODY - len(edges)
+                shared += claimants
+                edges.append(len(shared))
+        self._disputes, self._claimant = np.array(edges), owner[shared]
+        self._claimed_as = _spellings(tokens, first[shared], last[shared] + 1)
 
     def find(self, matches: Matches) -> Spans:
         """The listed names, by start. Values are entities, or shared aliases for `settle`."""
@@ -81,20 +85,29 @@ class ListedNames:
         shared = where(names.value < NOBODY)
         if not len(shared):
             return names
-        named = set(zip(article.tolist(), names.value.tolist(), strict=True))
+        start, end, dispute = names.take(shared)
+        # Per claim of an entity to one of these names.
+        name, claim = ranges(self._disputes[NOBODY - dispute - 1], self._disputes[NOBODY - dispute])
+        # Where only their endings tell them apart (Mario Rossi, Maria Rossi), the very spelling wins.
+        exact = self._claimed_as[claim] == _spellings(tokens, start, end)[name]
+        valid = exact | (np.bincount(name, exact) == 0)[name]
+        name, entity = name[valid], self._claimant[claim[valid]]
+        distinct = np.append(True, (name[1:] != name[:-1]) | (entity[1:] != entity[:-1]))
+        name, entity = name[distinct], entity[distinct]
+        plain = where(names.value > NOBODY)
+        named = among(article[shared[name]] << 32 | entity, article[plain] << 32 | names.value[plain])
+        wins = named | (np.bincount(name)[name] == 1)
+        wins &= np.bincount(name, wins)[name] == 1
         value = names.value.copy()
-        for index, (start, end, group) in zip(shared.tolist(), names.take(shared).rows(), strict=True):
-            claimants = self._shared[NOBODY - group - 1]
-            if any(words != claimants[0][1] for _, words in claimants):
-                # Only their endings tell these apart: Mario Rossi, Maria Rossi.
-                written = tokens.folded(np.arange(start, end))
-                claimants = [claim for claim in claimants if claim[1] == written] or claimants
-            entities = {number for number, _ in claimants}
-            if len(entities) > 1:
-                here = int(article[index])
-                entities = {number for number in entities if (here, number) in named}
-            value[index] = entities.pop() if len(entities) == 1 else NOBODY
+        value[shared] = NOBODY
+        value[shared[name[wins]]] = entity[wins]
         return Spans(names.start, names.end, value)
+
+
+def _spellings(tokens: Tokens, start: Ints, end: Ints) -> Hashes:
+    """A hash of each span's folded words."""
+    sizes = end - start
+    return np.add.reduceat(tokens.hash[indexes(start, end)], sizes.cumsum() - sizes)
 
 
 def _least_shape(tokens: Tokens, words: Ints) -> Ints:

@@ -15,7 +15,6 @@ from newsvane.analysis.automaton import (
     FIRST,
     LAST,
     NAME_SYMBOL,
-    SYMBOL_DIGITS,
     TERM_SYMBOL,
     Automaton,
     pair_slot,
@@ -76,8 +75,8 @@ class Matches:
         if not len(token := np.concatenate(candidates)):
             return Spans(token, token, token)
         symbols = np.concatenate(list(map(np.take, streams, candidates)))
-        last, pattern = self._automaton.scan(spell(symbols))
-        last, size = last // SYMBOL_DIGITS, self._automaton.size[pattern]
+        last, pattern = self._automaton.scan(spell(symbols, self._automaton.width))
+        last, size = last // self._automaton.width, self._automaton.size[pattern]
         start, end = token[last - size + 1], token[last] + 1
         return merged(Spans(start, end, pattern).take(end - start == size))
 
@@ -90,11 +89,10 @@ class Matches:
         if not len(possible := where(place != 0)):
             return paired
         first, place = first[possible], place[possible]
-        # A pair that starts no phrase needs another before it, and one that ends none another after it.
-        linked = first[1:] - first[:-1] == 1
-        started, ended = place & FIRST != 0, place & LAST != 0
-        started[1:] |= linked
-        ended[:-1] |= linked
+        # A chain of pairs can hold a phrase only between one that starts some phrase and one that ends some.
+        chain = first - np.arange(len(first)) + 1  # rises from each chain to the next
+        started = np.maximum.accumulate(chain * (place & FIRST != 0)) == chain
+        ended = np.minimum.accumulate(np.where(place & LAST, chain, len(symbols))[::-1])[::-1] == chain
         first = first[started & ended]
         paired[first] = paired[first + 1] = True
         return paired
