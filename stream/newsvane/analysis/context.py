@@ -10,10 +10,11 @@ from newsvane.analysis.characters import MARK
 from newsvane.analysis.folding import Tokens
 from newsvane.analysis.lexicon import PAPER, Modifier, Profile
 from newsvane.analysis.matching import Matches
-from newsvane.analysis.name_rules import SPEECH
+from newsvane.analysis.name_rules import CONTRAST, SPEECH
 from newsvane.analysis.sentences import Sentences
 
 MODIFIER_REACH = 3
+_BESIDE = 3  # words from a name to a term of its own
 _SENTENCE_GAP = 64  # words put between sentences: more than any reach
 _LONGEST_COMPOUND = 16  # tokens; past it the parts count as words, which bounds the terms within reach
 
@@ -98,7 +99,7 @@ def _modify(
     return Spans(start, end, np.where(kept, found.value, 0)), negated, strength
 
 
-def _obstacles(tokens: Tokens, names: Spans, in_name: Flags, terms: Ints, speech: Flags) -> Ints:
+def _obstacles(tokens: Tokens, names: Spans, in_name: Flags, terms: Ints, cues: Ints) -> Ints:
     """Per token: how many of each obstacle come before it."""
     counts = np.zeros(len(tokens) + 1, np.int64)
     at = counts[1:]
@@ -106,8 +107,23 @@ def _obstacles(tokens: Tokens, names: Spans, in_name: Flags, terms: Ints, speech
     at[tokens.marks] = _MARK_COUNTS.take(tokens.mark_code, mode="clip") * is_free
     at[names.start] += _NAME
     at[terms] += _TERM
-    at[where(speech)] += _SPEECH_VERB
+    cued = where(cues != 0)
+    at[cued] += (cues[cued] & SPEECH != 0) * _SPEECH_VERB + (cues[cued] & CONTRAST != 0) * _COMMA
     return counts.cumsum(out=counts)
+
+
+def _beside(spans: Spans, others: Spans, position: Ints, before: Ints) -> Flags:
+    """Which spans have one of the others, which are in order, close by in their own clause."""
+    beside = np.zeros(len(spans.start), np.bool_)
+    if len(others.start):
+        following = others.start.searchsorted(spans.start)
+        for left, right in (
+            (others.end.take(following - 1, mode="clip"), spans.start),
+            (spans.end, others.start.take(following, mode="clip")),
+        ):
+            close = (left <= right) & (position[right] - position[left - 1] <= _BESIDE)
+            beside |= close & ((before[right] - before[left]) & _CLAUSES == 0)
+    return beside
 
 
 def find_context(
@@ -124,8 +140,9 @@ def find_context(
     tokens, single, phrases = matches.tokens, matches.single(TERM), matches.phrases(TERM)
     found = matches.longest(single.take(~in_name[single.start]), phrases.take(~phrases.touch(in_name)))
     position = _word_positions(tokens, sentences, None if profile is PAPER else names)
-    speech = (matches.cues & SPEECH != 0) & ~in_name
-    before = _obstacles(tokens, names, in_name, found.start[table.value[found.value] != 0], speech)
+    cues = (matches.cues & (SPEECH | CONTRAST)) * ~in_name
+    speech = cues & SPEECH != 0
+    before = _obstacles(tokens, names, in_name, found.start[table.value[found.value] != 0], cues)
     clause = before[found.start] & (0 if profile is PAPER else _CLAUSES)
     span, negated, strength = _modify(
         found, matches.words(NEGATED, found.start) != 0, table, position, clause
@@ -145,9 +162,8 @@ def find_context(
     between = before[right] - before[left]
 
     # In "Acme praised, Norvia condemned" each name has a term of its own; in "Acme, Norvia rally" they share.
-    judges = span.take(table.value[span.value] != 0).cover(len(tokens))
-    has_own_term = judges[mentions.start - 1] | judges[mentions.end]
-    beside_name = in_name[span.start - 1] | in_name[span.end]
+    has_own_term = _beside(mentions, span.take(table.value[span.value] != 0), position, before)
+    beside_name = _beside(span, names, position, before)
     says = speech[mentions.end] | (speech[mentions.start - 1] & (first - position[mentions.start - 1] <= 1))
     says |= speech[mentions.end + 1] & (position[mentions.end + 1] - last <= 2)
     return Context(

@@ -18,7 +18,7 @@ class Modifier(IntEnum):
 
 
 class Cue(IntFlag):
-    """What a word says about the capitalised words around it."""
+    """What a word says about the words around it, and chiefly the capitalised ones."""
 
     TITLE = 1
     SPEECH = 2
@@ -35,10 +35,11 @@ class Cue(IntFlag):
     ORDINARY = 4096
     IMPERSONAL = 8192
     PERSONAL = 16384
-    SURNAME_ENDING = 32768
-    VERB_ENDING = 65536
-    WORD_ENDING = 131072
-    NOUN_ENDING = 262144
+    CONTRAST = 32768  # "but": it parts clauses, as a comma does
+    SURNAME_ENDING = 65536
+    VERB_ENDING = 131072
+    WORD_ENDING = 262144
+    NOUN_ENDING = 524288
 
 
 class Weights(NamedTuple):
@@ -68,13 +69,13 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
 
     # A term's weight is multiplied by these, once for each such thing between it and the name:
     per_word: Share = 0.96
-    per_comma: Share = 0.9  # or dash, or bracket
+    per_comma: Share = 0.9  # or dash, bracket or "but"
     per_colon: Share = 0.55  # or semicolon
     per_name: Share = 0.85
     per_term: Share = 0.75
     per_speech_verb: Share = 0.7
     # and by these, where they apply:
-    claimed: Share = 0.2  # it stands beside a name in another clause, and this name has a term beside it
+    claimed: Share = 0.2  # it is close to a name in another clause, and this name is close to a term
     speaker: Share = 0.75  # the name stands next to a verb of saying
     enhanced: Share = 1.4
     diminished: Share = 0.7

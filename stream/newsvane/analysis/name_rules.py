@@ -11,7 +11,7 @@ from newsvane.analysis.lexicon import Cue
 # Plain integers, because the enumeration's own operators are slow.
 (
     TITLE, SPEECH, COMPANY, LEGAL, ORGANIZATION, PLACE, PARTICLE, LINK, COMMON, GIVEN,
-    SURNAME, LOCATION, ORDINARY, IMPERSONAL, PERSONAL, SURNAME_ENDING, VERB_ENDING, _, _LAST,
+    SURNAME, LOCATION, ORDINARY, IMPERSONAL, PERSONAL, CONTRAST, SURNAME_ENDING, VERB_ENDING, _, _LAST,
 ) = map(int, Cue)  # fmt: skip
 # What its writing adds. A JOINED word follows a hyphen; an OPENING one starts its sentence.
 LISTED, COUNTRY, ACRONYM, JOINED, OPENING, INITIAL, HONORIFIC, BRIDGE = (
