@@ -1,6 +1,6 @@
 """The store at full size, without Kafka: insertion, memory, queries, moving edges and restoring.
 
-    python benchmarks/state.py [--articles 2000000] [--entities 200000]
+    python -m benchmarks.state [--articles 2000000] [--entities 200000]
 
 The mentions are synthetic. An article has 18 on average, of about 8 entities drawn from a Zipf distribution;
 one entity is in every second article, a tenth of the articles are wire copies, and there are 16 languages
