@@ -60,6 +60,8 @@ def test_one_id_in_every_language_and_case(found, language, text, entity):
         ("en", "It ended the Kim-Trump talks.", ["Trump"]),
         ("de", "Gestern gab Peter Oltvane Geld für eine Menge von Koffein aus.", ["Peter Oltvane"]),
         ("ru", "Гол забил игрок «Вымпела» Санджит Олтвейн.", ["Санджит Олтвейн"]),
+        ("ru", "Помогли г-жа Олтвейн и 40-летний Веннер.", ["Олтвейн", "Веннер"]),
+        ("ru", "Двухметровый обгонял вирус Эбола у пляжа Бикон Бич.", []),
         ("ar", "وقال إن الإجابة عند مايكل أولتفين.", ["مايكل أولتفين"]),
     ],
 )

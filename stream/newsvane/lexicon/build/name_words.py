@@ -7,6 +7,7 @@ from pathlib import Path
 
 from babel import Locale
 from faker.config import AVAILABLE_LOCALES
+from pymorphy3 import MorphAnalyzer
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from wordfreq import top_n_list, zipf_frequency
 
@@ -18,6 +19,7 @@ _PER_ROW = 50
 # Zipf frequencies, in the language or in English. A rarer name is found by the words around it.
 _LEAST = {"given": 2.7, "surname": 3.0, "location": 2.5}
 _DICTIONARIES = DefaultDictionaryFactory(cache_max_size=2)
+_TAGS = {"given": "Name", "surname": "Surn", "location": "Geox"}
 _FAKER = {
     "given": ("person", "first_names", "first_names_male", "first_names_female"),
     "surname": ("person", "last_names", "last_names_male", "male_last_names", "unisex_last_names"),
@@ -46,6 +48,19 @@ def _written(root: Path, language: str, kind: str) -> set[str]:
     return {term.lower() for _, row in rows if row["kind"] == kind for term in alternatives(row["terms"])}
 
 
+def _tagged(language: str, frequent: Iterable[str]) -> dict[str, set[str]]:
+    """By kind, the nominatives of the words that OpenCorpora has as names. It knows only Russian."""
+    found: dict[str, set[str]] = {kind: set() for kind in _TAGS}
+    if language == "ru":
+        parse = MorphAnalyzer().parse
+        for reading in (reading for word in frequent for reading in parse(word) if reading.is_known):
+            for kind, tag in _TAGS.items():
+                if tag in reading.tag and reading.word == reading.normal_form:
+                    found[kind].add(reading.word)
+    either = found["location"] & (found["given"] | found["surname"])
+    return {kind: words - either for kind, words in found.items()}
+
+
 def _script(word: str) -> int:
     return max(map(ord, word)) >> 9  # Latin, Cyrillic and Arabic letters differ above this bit
 
@@ -62,7 +77,8 @@ def write_name_words(root: Path, language: str, languages: Collection[str], path
         return _write(path, {"ordinary": set(frequent[:_ORDINARY_WORDS]) - _written(root, language, "given")})
     own = {kind: _written(root, language, kind) for kind in (*_FAKER, "common", "ordinary")}
     written = {kind: set().union(*(_written(root, other, kind) for other in languages)) for kind in _FAKER}
-    found = {kind: _faker(kind) | written[kind] for kind in _FAKER}
+    tagged = _tagged(language, frequent)
+    found = {kind: _faker(kind) | written[kind] | tagged[kind] for kind in _FAKER}
     zones = Locale(language).time_zones.items()
     found["location"] |= {zone.get("city", key.rpartition("/")[2]).lower() for key, zone in zones}
     found["location"] -= (written["given"] | written["surname"]) - written["location"]
