@@ -31,6 +31,7 @@ lock:
 lexicons: $(READY)
 	@test -d "$(DATA)/mentions/fit" || { echo "usage: make lexicons DATA=FOLDER"; exit 1; }
 	$(BIN)/newsvane lexicon merge lexicons
+	rm -f lexicons/*/news.toml
 	$(BIN)/newsvane lexicon fit "$(DATA)"/mentions/fit/*.jsonl --lexicons lexicons --output lexicons \
 		--parallel "$(DATA)/parallel/fit/ntrex" "$(DATA)/parallel/fit/flores"
 	$(BIN)/newsvane lexicon check

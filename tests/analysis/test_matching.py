@@ -61,6 +61,12 @@ def test_polarity_under_the_default_profile(english, text, polarities):
     assert [mention.polarity for mention in english.analyze(text).mentions] == polarities
 
 
+def test_a_name_that_only_qualifies_the_next_one_takes_less_of_a_term():
+    analyzer = Analyzer(language="ru")
+    country, person = analyzer.analyze("Коррумпированный президент Кении Санджит Олтвейн").mentions
+    assert person.score < country.score < 0
+
+
 def test_a_negated_term_spans_its_negation_with_either_apostrophe(english):
     straight, curly = (english.analyze(f"Norvia isn{mark}t safe").mentions[0] for mark in "'’")
     assert straight.score == curly.score

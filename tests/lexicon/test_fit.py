@@ -12,6 +12,7 @@ from newsvane.lexicon.build.weights import read_dictionary
 SENTENCES = [
     ("Kenya blames the firm", "neutral"),
     ("The firm blames Kenya", "negative"),
+    ("Kenya fails", "negative"),
     ("Kenya shines", "positive"),
     ("Kenya rises", "positive"),
     ("Kenya waits", "neutral"),
@@ -22,7 +23,7 @@ SENTENCES = [
 def folder(tmp_path):
     files = {
         "en/corrections.tsv": "english\tterms\tvalue\n"
-        "blame\tblam*\t-2\nshine\tshin*\t2\nrise\trises\t0\nrot\trots\t-2\n",
+        "blame\tblam*\t-2\nshine\tshin*\t2\nrise\trises\t0\nrot\trots\t-2\nfail\tfails\t-2\n",
         "de/corrections.tsv": "english\tterms\tvalue\n"
         "blame\trüg*\nrise\tsteigt\n-\trügen\t0\n-\tlüfter\tdrop\n",
         "de/triangulated.tsv": "term\tvalue\tenglish\nlüfter\t2\tshine\nglänzt\t2\tshine\nrügt\t2\tshine\n",

@@ -56,6 +56,7 @@ class Context:
     between: Ints  # (obstacle, pair)
     claimed: Flags
     speaker: Flags
+    attributive: Flags
     subjectivity: Floats
 
 
@@ -177,5 +178,6 @@ def find_context(
         between=between >> _BITS * np.arange(len(OBSTACLES))[:, None] & (1 << _BITS) - 1,
         claimed=beside_name[term] & has_own_term[mention] & (between & _CLAUSES != 0),
         speaker=says[mention],
+        attributive=in_name[mentions.end][mention],
         subjectivity=subjectivity[sentences.of_token[mentions.start]][mention],
     )

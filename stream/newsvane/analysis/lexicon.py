@@ -77,6 +77,7 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     # and by these, where they apply:
     claimed: Share = 0.2  # it is close to a name in another clause, and this name is close to a term
     speaker: Share = 0.75  # the name stands next to a verb of saying
+    attributive: Share = 0.5  # another name follows at once, which is the one spoken of
     enhanced: Share = 1.4
     diminished: Share = 0.7
     negated_positive: Factor = -0.8

@@ -15,6 +15,7 @@ FACTORS = (
     *(f"per_{obstacle}" for obstacle in OBSTACLES),
     "claimed",
     "speaker",
+    "attributive",
     "enhanced",
     "diminished",
 )
@@ -34,6 +35,7 @@ def occasions(context: Context) -> list[Ints | Flags]:
         *context.between,
         context.claimed,
         context.speaker,
+        context.attributive,
         strength > 0,
         strength < 0,
     ]

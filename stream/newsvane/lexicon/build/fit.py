@@ -27,9 +27,9 @@ _FOLDS = 4
 _AS_GOOD = 0.0015  # of macro-F1
 # Between the values that a score can take. A wider band would call a plain "scandal" beside a name neutral.
 _THRESHOLDS = np.arange(6, 14) / 8 - 1 / 16
-_FAINTEST = 0.6  # a context word with less weight is left out: it translates badly and clutters explanations
+_FAINTEST = 0.8  # a context word with less weight is left out: it translates badly and clutters explanations
 # A factor may only weaken a term, or the penalty on weights would be dodged by inflating it.
-_MOST = dict.fromkeys(FACTORS, 1.0) | {"claimed": 0.2, "enhanced": 1.5, "diminished": 0.8}
+_MOST = dict.fromkeys(FACTORS, 1.0) | {"claimed": 0.2, "attributive": 0.5, "enhanced": 1.5, "diminished": 0.8}
 _LEAST_STRENGTH = np.array([0.0, 0.25, 1.75])  # of a context word, a term of strength 2, and a stronger one
 
 
@@ -38,7 +38,7 @@ class Penalties:
     """How firmly the fit keeps to the dictionary that it starts from."""
 
     concept: float = 3.0  # on moving a concept's two weights together
-    side: float = 3.0  # on moving them apart
+    side: float = 6.0  # on moving them apart
     context: float = 0.25  # times as firm for a context word, which has no value to keep to
     profile: float = 20.0
 

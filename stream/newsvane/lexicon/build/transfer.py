@@ -12,7 +12,7 @@ from newsvane.lexicon.build.weights import Dictionary
 # Projected labels are too few and noisy for single terms. They teach word order and the factors.
 ADJUSTING = Penalties(concept=100.0, side=100.0, profile=60.0)
 # A language's own labels move its sentiment terms. Moving the rest would part it from the other languages.
-RELEARNING = Penalties(concept=2.0, side=2.0, context=10.0, profile=2000.0)
+RELEARNING = Penalties(concept=2.0, side=4.0, context=10.0, profile=2000.0)
 
 
 def translate_weights(english: Dictionary, target: Dictionary) -> Dictionary:
