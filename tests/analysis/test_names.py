@@ -121,6 +121,40 @@ def test_every_form_of_a_query_result_gives_the_same_list(tmp_path, result):
     ]
 
 
+def imported(folder, rows):
+    (folder / "query").write_text("item,type,language,name\n" + "".join(f"{row}\n" for row in rows))
+    assert main(["lexicon", "import-wikidata", str(folder / "query"), str(folder / "list.csv")]) == 0
+    analyzer = Analyzer(entities=folder / "list.csv")
+
+    def named(text, language="en"):
+        return [(m.text, m.entity) for m in analyzer.analyze({"text": text, "language": language}).mentions]
+
+    return named
+
+
+def test_imported_codes_and_plain_words_name_nobody(tmp_path):
+    named = imported(
+        tmp_path,
+        [
+            *(f"Q1,country,en,{name}" for name in ("to", "TO", "TON", "Zelvania")),
+            *(f"Q2,organization,en,{name}" for name in ("Council", "the City", "98", "ZCC", "Zelv Council")),
+            *("Q2,organization,de,Rat", "Q3,organization,en,shell", "Q3,organization,en,SH"),
+        ],
+    )
+    assert named("TO the City they took 98 TON of shell to sell, and the Council met.") == []
+    assert named("Der Rat tagt.", "de") == []
+    assert named("ZCC left Zelvania for Shell.") == [("ZCC", "Q2"), ("Zelvania", "Q1"), ("Shell", "Q3")]
+
+
+def test_an_imported_item_replaces_the_shipped_entity_with_its_wikidata_id_and_no_other(tmp_path):
+    named = imported(
+        tmp_path,
+        ["Q7318,country,en,Germany", "Q7318,country,en,Nazi Germany", "Q183,country,de,BR Deutschland"],
+    )
+    assert named("Germany is not Nazi Germany.") == [("Germany", "Q183"), ("Nazi Germany", "Q7318")]
+    assert named("Это Германия.", "ru") == [("Германия", "Q183")]
+
+
 @pytest.mark.parametrize(
     ("result", "message"),
     [

@@ -29,6 +29,7 @@ class EntityRow:
     name: str
     type: EntityType | None
     aliases: dict[str, str]  # by language, as written: split only when that language is loaded
+    wikidata: str = ""
 
 
 def read_entities(path: Path) -> dict[str, EntityRow]:
@@ -55,6 +56,7 @@ def read_entities(path: Path) -> dict[str, EntityRow]:
                 path, line, f"the id {identifier!r} stands above with another type: give each its own"
             )
         entity.type = entity.type or TYPES.get(kind)
+        entity.wikidata = entity.wikidata or row.get("wikidata", "").upper()
         for language, cell in (ANY_LANGUAGE, name), *((columns[c], row[c]) for c in columns if row[c]):
             if ";" in cell and "|" not in cell and cell is not name:
                 cell = cell.replace(";", "|")
@@ -72,11 +74,15 @@ class EntityLists:
     def __init__(self, shipped: Iterable[Path], own: Path | None) -> None:
         self._shipped = {key: row for path in shipped for key, row in read_entities(path).items()}
         self._own = read_entities(own) if own else {}
-        # The user's entity takes over the shipped one of its id or name, and so its names in other scripts.
+        # The user's entity takes over the shipped one that it is, and so its names in other scripts.
+        by_item = {row.wikidata: row for row in self._shipped.values() if row.wikidata}
         by_name = {row.name: row for row in self._shipped.values()}
         self._inherits: dict[str, EntityRow] = {}
         for row in self._own.values():
-            for twin in self._shipped.get(row.id), by_name.get(row.name):
+            namesake = by_name.get(row.name)
+            if namesake and namesake.wikidata and row.wikidata:
+                namesake = None  # the Wikidata ids tell
+            for twin in self._shipped.get(row.id), by_item.get(row.wikidata), namesake:
                 if twin and row.type in (None, twin.type) and (twin.id == row.id or twin.id not in self._own):
                     self._inherits[row.id] = twin
                     break

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from newsvane.errors import NewsvaneError
+from newsvane.lexicon.aliases import choose_names
 from newsvane.lexicon.entities import TYPES
 from newsvane.lexicon.entity_rows import Row, add_aliases
 from newsvane.lexicon.read import MAX_TERM_LENGTH
@@ -97,8 +98,7 @@ def read_query_result(path: Path, default_type: str = "") -> tuple[list[Row], in
                     if column == "itemlabel":
                         labels.setdefault(key, name)
     rows = []
-    for key, written in names.items():
-        name = labels.get(key) or min(written, key=lambda pair: pair[0] not in ("en", ""))[1]
+    for key, (name, written) in choose_names(names, types, labels).items():
         rows.append({"id": key, "name": name, "type": types[key], "wikidata": key})
         by_language = defaultdict(list)
         for language, alias in written:
@@ -109,7 +109,7 @@ def read_query_result(path: Path, default_type: str = "") -> tuple[list[Row], in
 
 
 def checked_ids(rows: list[Row], path: Path) -> dict[str, str]:
-    """By our id: the only item in a table of Wikidata's names that has the entity's name and type."""
+    """By our id: the item in a table of Wikidata's names that its name and type single out."""
     items: dict[tuple[str, str], set[str]] = defaultdict(set)
     for _, known in read_table(path, ("qid", "type", "name")):
         items[known["type"], known["name"]].add(known["qid"])
@@ -118,8 +118,12 @@ def checked_ids(rows: list[Row], path: Path) -> dict[str, str]:
         candidates = items[row["type"], row["name"]]
         aliases = {name for key in row if key.startswith("aliases") for name in alternatives(row[key])}
         # Many countries have a "National Liberal Party", so a second name must agree.
-        agreed = {item for name in aliases - {row["name"]} for item in items[row["type"], name]}
-        if len(candidates) == 1 and (row["type"] != "organization" or candidates <= agreed):
+        agreed = Counter(item for name in aliases - {row["name"]} for item in items[row["type"], name])
+        if row["type"] == "country" and len(candidates) > 1:
+            # Former states have its name too, but fewer of its other names.
+            most = max(agreed[item] for item in candidates)
+            candidates = {item for item in candidates if agreed[item] == most}
+        if len(candidates) == 1 and (row["type"] != "organization" or candidates <= agreed.keys()):
             ids[row["id"]] = min(candidates)
     claims = Counter(ids.values())
     return {key: item for key, item in ids.items() if claims[item] == 1}
