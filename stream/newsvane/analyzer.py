@@ -12,6 +12,7 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 
+from newsvane.analysis.arrays import renumbered
 from newsvane.analysis.engine import Engine, Reading
 from newsvane.analysis.language import detect
 from newsvane.analysis.lexicon import PAPER
@@ -119,7 +120,7 @@ class Analyzer:
         numbers: dict[Entity, int] = {}
         columns, articles_before, sentences_before = [], 0, 0
         for reading in readings:
-            local, inverse = np.unique(reading.entity, return_inverse=True)
+            local, inverse = renumbered(reading.entity)
             entity = [numbers.setdefault(entity, len(numbers)) for entity in reading.cast.entities(local)]
             columns.append(
                 (

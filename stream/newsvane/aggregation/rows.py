@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
 
+from newsvane.analysis.arrays import renumbered
 from newsvane.analysis.results import Analysis
 from newsvane.errors import NewsvaneError
 from newsvane.records import Article, Entity
@@ -125,9 +126,10 @@ class Rows:
     def take(self, chosen: Array) -> "Rows":
         """The rows with these indexes, and only the articles and names that they need."""
         mentions = self.mentions.take(chosen)
-        articles = self.articles.take(_renumber(mentions["article"], len(self.articles)))
-        entities = _renumber(mentions["entity"], len(self.entities))
-        outlets = _renumber(articles["outlet"], len(self.outlets))
+        needed, mentions["article"] = renumbered(mentions["article"])
+        articles = self.articles.take(needed)
+        entities, mentions["entity"] = renumbered(mentions["entity"])
+        outlets, articles["outlet"] = renumbered(articles["outlet"])
         return Rows(mentions, articles, self.shards[entities], self.entities[entities], self.outlets[outlets])
 
     def split(self, partitions: int) -> Iterator[tuple[int, "Rows"]]:
@@ -237,15 +239,3 @@ def _occurrences(values: Array) -> Array:
     occurrences = np.empty_like(order)
     occurrences[order] = _places_in_runs(values[order])
     return occurrences
-
-
-def _renumber(indexes: Array, size: int) -> Array:
-    """Return the indexes in use, and make `indexes` point into that list."""
-    wide = indexes.astype(np.intp)
-    used = np.zeros(size, bool)
-    used[wide] = True
-    kept = used.nonzero()[0]
-    numbers = np.empty(size, np.uint32)
-    numbers[kept] = np.arange(len(kept))
-    indexes[:] = numbers[wide]
-    return kept

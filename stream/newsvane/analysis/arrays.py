@@ -78,6 +78,16 @@ def where(flags: Flags | Ints) -> Ints:
     return flags.nonzero()[0]
 
 
+def renumbered(numbers: Ints) -> tuple[Ints, Ints]:
+    """`np.unique` with its inverse, without sorting. For numbers that index something."""
+    numbers = numbers.astype(np.intp, copy=False)
+    used = np.zeros(numbers.max(initial=0) + 1, np.bool_)
+    used[numbers] = True
+    distinct, place = where(used), np.empty(len(used), np.int32)
+    place[distinct] = np.arange(len(distinct))
+    return distinct, place.take(numbers)
+
+
 def among(values: Ints, known: Ints) -> Flags:
     """`np.isin`, at a third of its cost."""
     if not len(known):

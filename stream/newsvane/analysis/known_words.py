@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from newsvane.analysis.arrays import Ints, ranges, where
+from newsvane.analysis.arrays import Ints, ranges, renumbered, where
 from newsvane.analysis.automaton import CUE, LAYERS, NAME, NAME_SYMBOL, NEGATED, TERM, TERM_SYMBOL, Automaton
 from newsvane.analysis.characters import CASELESS
 from newsvane.analysis.folding import Tokens
@@ -36,23 +36,31 @@ class KnownWords:
         """Each token's word, and the meanings of the words. Later calls leave these as they are."""
         slot = (tokens.hash >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         word = self._word_in_slot.take(slot).astype(np.intp)
-        unseen = where(self._hashes.take(word) != tokens.hash)
+        unseen = where(self._hashes.take(word, mode="clip") != tokens.hash)
         if len(unseen):
-            hashes, inverse = np.unique(tokens.hash[unseen], return_inverse=True)
-            new = slice(self._count, self._count + len(hashes))
+            sample, inverse = self._sample(tokens, unseen, slot[unseen])
+            new = slice(self._count, self._count + len(sample))
             if new.stop > len(self._hashes):
                 self._start_afresh(max(MOST_WORDS, len(tokens)))
                 return self.look_up(tokens)
-            sample = np.empty(len(hashes), np.intp)
-            sample[inverse] = unseen
             self._meanings[:, new] = self._read(tokens, sample)
-            self._hashes[new], self._count = hashes, new.stop
+            self._hashes[new], self._count = tokens.hash[sample], new.stop
             word[unseen] = inverse + new.start
             self._word_in_slot[slot[sample]] = word[sample]
         return word, self._meanings
 
+    def _sample(self, tokens: Tokens, unseen: Ints, slot: Ints) -> tuple[Ints, Ints]:
+        """A token for each new word, and which of them stands for each of the `unseen`.
+
+        Sorting would cost more than reading the words, so they compete for their slots. Every token of a
+        word that loses stands for itself.
+        """
+        self._word_in_slot[slot] = unseen
+        winner = self._word_in_slot[slot]
+        return renumbered(np.where(tokens.hash[winner] == tokens.hash[unseen], winner, unseen))
+
     def _read(self, tokens: Tokens, sample: Ints) -> Meanings:
-        """The meanings of some distinct words."""
+        """The meanings of some words."""
         automaton, inflection = self._automaton, self._inflection
         # Per spelling. Later matches overwrite earlier ones. So a word without its prefix comes before the
         # whole word, and within a word the automaton reports stems from the shortest to the exact match.

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from newsvane.analysis.arrays import Ints, where
+from newsvane.analysis.arrays import Ints, renumbered, where
 from newsvane.analysis.engine import Reading
 from newsvane.analysis.lexicon import Lexicon
 from newsvane.analysis.subjectivity import LABELS, apply_rules
@@ -28,27 +28,22 @@ def _grouped(items: Iterator[T], owner: Ints, owners: int) -> list[list[T]]:
     return [everything[a:b] for a, b in pairwise(owner.searchsorted(np.arange(owners + 1)).tolist())]
 
 
-def _placed(reading: Reading, start: Ints, end: Ints, text: Ints) -> tuple[list[str], Ints, Ints]:
+def _placed(reading: Reading, start: Ints, end: Ints, text: Ints) -> tuple[list[str], list[int], list[int]]:
     """What stands between offsets of the batch, and those offsets within the title or text."""
     tokens = reading.matches.tokens
-    whole, origin = tokens.text, tokens.text_start[text]
-    return (
-        [whole[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)],
-        start - origin,
-        end - origin,
-    )
+    origin, texts = tokens.text_start[text], tokens.texts
+    starts, ends = (start - origin).tolist(), (end - origin).tolist()
+    return [texts[n][a:b] for n, a, b in zip(text.tolist(), starts, ends, strict=True)], starts, ends
 
 
 def _terms(reading: Reading) -> list[list[Term]]:
     context, counted = reading.context, where(reading.values != 0)
     # A term often counts for several names, and its text and offsets are made once.
-    is_used = np.zeros(len(context.span.start), np.bool_)
-    is_used[context.term[counted]] = True
-    start, end, _ = context.span.take(is_used)
+    distinct, used = renumbered(context.term[counted])
+    start, end, _ = context.span.take(distinct)
     text = reading.sentences.text[reading.sentences.of_token[start]]
-    written, start, end = _placed(reading, *reading.matches.tokens.offsets(start, end), text)
-    used = (is_used.cumsum() - 1)[context.term[counted]]
-    columns = (np.array(column, object)[used].tolist() for column in (written, start, end))
+    placed = _placed(reading, *reading.matches.tokens.offsets(start, end), text)
+    columns = (np.fromiter(column, object, len(column))[used].tolist() for column in placed)
     terms = map(Term, *columns, reading.values[counted].tolist())
     return _grouped(terms, context.mention[counted], len(reading.entity))
 
@@ -62,8 +57,8 @@ def _sentences(reading: Reading, shown: Ints, weak_clues: int) -> list[list[Sent
         Sentence,
         written,
         _FIELDS[text % 2].tolist(),
-        start.tolist(),
-        end.tolist(),
+        start,
+        end,
         probability.tolist(),
         _LABELS[(probability > 0.5).view(np.uint8)].tolist(),
         _LABELS[apply_rules(reading.clues(), sentences, weak_clues)[shown]].tolist(),
@@ -82,8 +77,8 @@ def _mentions(reading: Reading, shown: Ints) -> list[list[Mention]]:
         [entity.type for entity in entities],
         written,
         _FIELDS[reading.text % 2].tolist(),
-        start.tolist(),
-        end.tolist(),
+        start,
+        end,
         reading.score.tolist(),
         _POLARITIES[reading.polarity].tolist(),
         _terms(reading),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsvane.analysis.arrays import Flags, Hashes, Ints, ranges, steps, where
+from newsvane.analysis.arrays import Flags, Hashes, Ints, ranges, renumbered, steps, where
 from newsvane.analysis.characters import DIGIT, LOWER, MARK, UPPER
 from newsvane.analysis.folding import CAPITALISED, DOT, NEWLINE, Tokens
 from newsvane.analysis.name_rules import COMMON, TITLE
@@ -75,7 +75,7 @@ def split_sentences(tokens: Tokens, cues: Ints, protected: Flags, inside: Flags)
 
 def fingerprints(tokens: Tokens, sentences: Sentences, which: Ints) -> Hashes:
     """For some sentences, a hash of the folded words in their order. Punctuation and spacing play no part."""
-    distinct, inverse = np.unique(which, return_inverse=True)
+    distinct, inverse = renumbered(which)
     owner, token = ranges(sentences.start[distinct], sentences.end[distinct])
     is_word = where(tokens.kind[token] != MARK)
     hashes = tokens.hash[token[is_word]]
