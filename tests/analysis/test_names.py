@@ -85,6 +85,28 @@ def test_the_forms_of_an_unlisted_name_are_one_entity(found, language, text, ent
     assert [key for _, key in found(language, text)] == [entity] * count
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "entities"),
+    [
+        ("fr", "M. Macron a vu M. Poutine.", ["emmanuel-macron", "vladimir-putin"]),
+        ("fr", "Paul Oltvane est là. Ils ont vu M. Oltvane.", ["paul-oltvane"] * 2),
+        ("fr", "Ils ont vu J. M. Oltvane.", ["j-m-oltvane"]),
+        (
+            "ru",
+            "Это сказали В.В. Путин и А. Меркель, но не Б. Путин.",
+            ["vladimir-putin", "angela-merkel", "б-путин"],
+        ),
+        ("ru", "Иван Олтвейн приехал. Все ждали И. Олтвейна.", ["иван-олтвейн"] * 2),
+        ("en", "Anna Oltvane came. A. Oltvane left. Then Oltvane slept.", ["anna-oltvane"] * 3),
+        ("en", "Anna Oltvane came. B. Oltvane left.", ["anna-oltvane", "b-oltvane"]),
+        ("en", "They met Kim Jong-un and Kim Jong-il.", ["kim-jong-un", "kim-jong-il"]),
+        ("en", "Minister Lee Sang-hyun met the Anna Berg-led group.", ["lee-sang-hyun", "anna-berg"]),
+    ],
+)
+def test_initials_and_hyphens_do_not_split_an_entity(found, language, text, entities):
+    assert [key for _, key in found(language, text)] == entities
+
+
 def test_a_shared_surname_is_settled_by_the_article_or_left_out(found):
     assert found("en", "They quoted Kaczyński.") == []
     assert {key for _, key in found("en", "Lech Kaczyński spoke. They quoted Kaczyński.")} == {

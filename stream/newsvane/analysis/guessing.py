@@ -48,6 +48,7 @@ from newsvane.analysis.sentences import Sentences
 
 _LONGEST_RUN = 12  # tokens
 _PERSONAL_REACH = 12  # tokens from a name to a "she" or "died" that shows it to be a person's
+_LONGEST_SYLLABLE = 5
 _LONGEST_HONORIFIC = 3  # Mr, Dr, Mme, Sir: unlike "General", these stand before nothing but a name
 
 
@@ -77,7 +78,14 @@ def _members(tokens: Tokens, cues: Ints, taken: Flags, sentences: Sentences, for
     initial = (tokens.size(capitals) == 1) & (tokens.code(capitals + 1) == DOT)
     previous = capitals - 1
     after_given = (cues[previous] & (GIVEN | NO_NAME) == GIVEN) & (tokens.shape[previous] != 0)
-    plain = (cue & (COMMON | TITLE) == 0) | initial | (after_given & (cue & COMMON == 0))
+    plain = (cue & (COMMON | TITLE) == 0) | (after_given & (cue & COMMON == 0))
+    # The French "M." is a title, unless it follows another initial.
+    letters = where(initial)
+    plain[letters] |= (
+        (cue[letters] & TITLE == 0)
+        | after_given[letters]
+        | initial[letters - 1] & (capitals[letters - 1] == capitals[letters] - 2)
+    )
     # In A Headline Like This One, Capitals Say Nothing, so only known names and the next word are trusted.
     sentence = sentences.of_token[capitals]
     opening = sentences.start[sentence] == capitals
@@ -134,6 +142,19 @@ def _runs(tokens: Tokens, cues: Ints, members: Ints, nouns: bool) -> Spans:
     joins[starts[1:] - 1] = links[starts[1:] - 1] & (union[:-1] & ORGANIZATION != 0)
     starts, union = grouped(joins)
     return Spans(members[starts], members[np.append(starts[1:], len(members)) - 1] + 1, union)
+
+
+def _ends_in_syllable(
+    tokens: Tokens, cues: Ints, forms: NameForms, start: Ints, end: Ints, kind: Ints
+) -> Flags:
+    """Which people's names go on after a hyphen, as "Lee Sang-hyun" does and "Anna Berg-led" does not."""
+    goes_on = tokens.joined[end] & (kind == PERSON) & (end - start == 2)
+    if len(asked := where(goes_on)):
+        word = end[asked]
+        longest = np.maximum.reduce([tokens.size(word - back) for back in range(3)])
+        unknown = cues[word] | forms.cues_by_spelling(tokens, word, cues[word]) == 0
+        goes_on[asked] = (longest <= _LONGEST_SYLLABLE) & unknown & (tokens.kind[word] == LOWER)
+    return goes_on
 
 
 def guess_names(
@@ -206,6 +227,8 @@ def guess_names(
             np.where(caseless[chosen], NO_CAPITALS, capitals),
         )
         first[chosen], last[chosen] = start[chosen] + edges
+    if not forms.inflection.inflects:
+        last += _ends_in_syllable(tokens, cues, forms, first, last, kind)
     is_name, is_place = kind != UNCLASSED, ~lone & (union & PLACE != 0)
     return Guesses(
         Spans(first, last, kind).take(is_name),

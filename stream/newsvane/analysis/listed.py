@@ -65,14 +65,18 @@ class ListedNames:
                 shared += claimants
                 edges.append(len(shared))
         self._disputes, self._claimant = np.array(edges), owner[shared]
+        in_full = where(self.is_person[owner] & (last > first))
+        self.initials = np.unique(initials(tokens, first[in_full], owner[in_full]))
         self._claimed_as = _spellings(tokens, first[shared], last[shared] + 1)
 
     def find(self, matches: Matches) -> Spans:
         """The listed names, by start. Values are entities, or shared aliases for `settle`."""
-        shape = matches.tokens.shape
+        shape, joined = matches.tokens.shape, matches.tokens.joined
 
         def identified(spans: Spans) -> Spans:
-            entity = self._entity[spans.value, shape[spans.start], shape[spans.end - 1]]
+            # After a hyphen a name needs no capital: "Kim Jong-un".
+            last = np.maximum(shape[spans.end - 1], joined[spans.end - 1])
+            entity = self._entity[spans.value, shape[spans.start], last]
             return Spans(spans.start, spans.end, entity).take(entity != NOBODY)
 
         single = matches.single(NAME)
@@ -102,6 +106,11 @@ class ListedNames:
         value[shared] = NOBODY
         value[shared[name[wins]]] = entity[wins]
         return Spans(names.start, names.end, value)
+
+
+def initials(tokens: Tokens, start: Ints, entity: Ints) -> Ints:
+    """Equal for the names of one entity that start with the same letter."""
+    return entity.astype(np.int64) << 32 | tokens.code(start)
 
 
 def _spellings(tokens: Tokens, start: Ints, end: Ints) -> Hashes:
