@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from newsvane.analysis.arrays import Hashes, Ints, Spans, among, indexes, ranges, where
+from newsvane.analysis.arrays import Flags, Hashes, Ints, Spans, among, indexes, ranges, where
 from newsvane.analysis.automaton import NAME, TERM, AutomatonBuilder
 from newsvane.analysis.folding import CAPITALISED, Tokens, tokenize_patterns
 from newsvane.analysis.lexicon import Listed
@@ -13,6 +13,7 @@ from newsvane.analysis.matching import Matches
 
 NOBODY = -1  # values below it number the aliases that several entities share
 _LONGEST_ACRONYM = 4  # a longer word in capitals is also written as a name: UNESCO, Unesco
+_BEFORE_ANY_ENDING = 4  # letters of a first name
 _SHAPES = np.arange(3)
 
 
@@ -66,7 +67,11 @@ class ListedNames:
                 edges.append(len(shared))
         self._disputes, self._claimant = np.array(edges), owner[shared]
         in_full = where(self.is_person[owner] & (last > first))
-        self.initials = np.unique(initials(tokens, first[in_full], owner[in_full]))
+        # How people's full names start, as an initial and as a word.
+        self.openings = np.concatenate(
+            [openings(tokens, first[in_full], owner[in_full], np.array(whole)) for whole in (False, True)]
+        )
+        self.openings.sort()
         self._claimed_as = _spellings(tokens, first[shared], last[shared] + 1)
 
     def find(self, matches: Matches) -> Spans:
@@ -108,9 +113,12 @@ class ListedNames:
         return Spans(names.start, names.end, value)
 
 
-def initials(tokens: Tokens, start: Ints, entity: Ints) -> Ints:
-    """Equal for the names of one entity that start with the same letter."""
-    return entity.astype(np.int64) << 32 | tokens.code(start)
+def openings(tokens: Tokens, start: Ints, entity: Ints, whole: Flags) -> Ints:
+    """Equal for the names of one entity that start with the same letter, or the same `whole` word."""
+    first = tokens.start[start]
+    letters = np.where(whole, np.minimum(tokens.size(start), _BEFORE_ANY_ENDING), 1)
+    keys: Ints = tokens.hasher(first, first + letters).view(np.int64) + entity
+    return keys
 
 
 def _spellings(tokens: Tokens, start: Ints, end: Ints) -> Hashes:

@@ -171,7 +171,7 @@ class Verdicts:
 
 def lone_people(cue: Ints, before: Ints, after: Ints, nouns: bool) -> Flags:
     """Which runs of one word name a person."""
-    free = cue & (LISTED | COUNTRY | ACRONYM | INITIAL | JOINED | LINK | PARTICLE) == 0
+    free = cue & (LISTED | COUNTRY | ACRONYM | INITIAL | JOINED | LINK | PARTICLE | PERSONAL) == 0
     known = (cue & (GIVEN | SURNAME) != 0) | (cue & (SURNAME_ENDING | OPENING) == SURNAME_ENDING)
     plain = cue & (NO_NAME | LOCATION) == 0
     titled = (

@@ -19,7 +19,7 @@ from newsvane.analysis.name_rules import (
 from newsvane.analysis.references import (
     articles_of,
     have_initials,
-    listed_by_initials,
+    listed_variants,
     one_form_each,
     refer_back,
     short_forms_of,
@@ -93,9 +93,9 @@ def find_names(
     if not forms.has_capitals:
         mistaken |= gives_way & (cues[found.end] & PLACE != 0)
     mistaken &= (found.end - found.start == 1) & ~listed.is_own[np.maximum(found.value, NOBODY)]
-    abridged = listed_by_initials(tokens, cues, guesses.names, found, listed)
-    unlisted = guesses.names.take(~among(guesses.names.start, abridged.start))
-    found = merged(found.take(~(guesses.names.cover(len(tokens))[found.start] | mistaken)), abridged)
+    variants = listed_variants(tokens, cues, guesses.names, found, listed)
+    unlisted = guesses.names.take(~among(guesses.names.start, variants.start))
+    found = merged(found.take(~(guesses.names.cover(len(tokens))[found.start] | mistaken)), variants)
     found = listed.settle(found, tokens, articles_of(sentences, found.start))
 
     def entities(names: Spans) -> Spans:

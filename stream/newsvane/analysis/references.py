@@ -8,7 +8,7 @@ import numpy as np
 from newsvane.analysis.arrays import Flags, Ints, Spans, among, indexes, merged, ranges, where
 from newsvane.analysis.folding import Tokens
 from newsvane.analysis.inflection import SHORTEST_STEM, Inflection
-from newsvane.analysis.listed import NOBODY, ListedNames, initials
+from newsvane.analysis.listed import NOBODY, ListedNames, openings
 from newsvane.analysis.name_forms import NameForms
 from newsvane.analysis.name_rules import (
     GIVEN,
@@ -16,6 +16,7 @@ from newsvane.analysis.name_rules import (
     ORDINARY,
     PARTICLE,
     PERSON,
+    PERSONAL,
 )
 from newsvane.analysis.sentences import Sentences
 
@@ -65,16 +66,15 @@ def have_initials(cues: Ints, guessed: Spans) -> Flags:
     return (kind == PERSON) & (cues[start] & cues[end - 3] & INITIAL != 0) & (end - start >= 3)
 
 
-def listed_by_initials(
-    tokens: Tokens, cues: Ints, guessed: Spans, found: Spans, listed: ListedNames
-) -> Spans:
-    """The guesses such as "V. Putin": a listed surname, after the first letter of that person's name."""
-    abridged = guessed.take(have_initials(cues, guessed))
-    if not len(abridged.start):
-        return abridged
-    _, end, entity = found.take(among(found.start, abridged.end - 1) & (found.end - found.start == 1))
-    start = abridged.start[abridged.end.searchsorted(end)]
-    return Spans(start, end, entity).take(among(initials(tokens, start, entity), listed.initials))
+def listed_variants(tokens: Tokens, cues: Ints, guessed: Spans, found: Spans, listed: ListedNames) -> Spans:
+    """The guesses such as "V. Putin" and "Vladimir V. Putin", which start and end as a listed name does."""
+    long = guessed.take((guessed.value == PERSON) & (guessed.end - guessed.start >= 3))
+    if not len(long.start):
+        return long
+    _, end, entity = found.take(among(found.start, long.end - 1) & (found.end - found.start == 1))
+    variants = Spans(long.start[long.end.searchsorted(end)], end, entity)
+    keys = openings(tokens, variants.start, entity, cues[variants.start] & INITIAL == 0)
+    return variants.take(listed.openings.searchsorted(keys) < listed.openings.searchsorted(keys, "right"))
 
 
 def spell_out(
@@ -85,8 +85,8 @@ def spell_out(
     surnames = Spans(people.end - 1, people.start, people.value)
     back = refer_back(tokens, sentences, surnames, abridged.end - 1, forms.inflection)
     which, entity = abridged.end.searchsorted(back.end), abridged.value.copy()
-    known = initials(tokens, people.start, people.value)
-    fits = among(initials(tokens, abridged.start[which], back.value), known)
+    known = openings(tokens, people.start, people.value, np.array(False))
+    fits = among(openings(tokens, abridged.start[which], back.value, np.array(False)), known)
     entity[which[fits]] = back.value[fits]
     return entity
 
@@ -95,7 +95,7 @@ def short_forms_of(tokens: Tokens, cues: Ints, people: Spans, declaring: Spans, 
     """The words by which full names may be called again. `end` is where the full name starts."""
     start, end, person = people
     forms = merged(
-        Spans(end - 1, start, person),
+        Spans(end - 1, start, person).take(cues[end - 1] & PERSONAL == 0),  # not "Jr" or "III"
         # A first name, a surname that stands first (Nagy Péter), or the first of two (García Márquez).
         Spans(start, start, person).take((cues[start] & ORDINARY == 0) & (tokens.shape[start] != 0)),
         Spans(end - 2, start, person).take(

@@ -17,6 +17,7 @@ _LEFT_OUT = re.compile(
     r"\d+|E[AUZ]|UN|QO|ZZ|X[AB]|A[CIQSWX]|B[LQV]|C[CPQX]|DG|G[FGPS]|HM|I[CO]|JE|M[FPQS]|N[FU]|P[MN]|RE"
     r"|S[HJX]|T[ACFK]|UM|VI|WF|YT"
 )
+_REGIONAL = ("pt_PT",)  # CLDR's plain Portuguese is Brazil's
 _SMALL_CAPS = ("S&P 600", "SDAX")
 _NOTE = re.compile(r" \(.*\)$|^The |(?<=[a-z]{3})[A-C]$")  # the last is a class of shares: LifcoB
 _LEGAL_FORM = re.compile(
@@ -40,11 +41,11 @@ def countries(folder: Path, languages: Collection[str]) -> list[Row]:
             continue
         row = corrections.get(code) or {"name": english[code].replace("&", "and").replace("St.", "Saint")}
         dropped = alternatives(row.pop("drop", ""))
-        for language in languages:
-            name = _NOTE.sub("", Locale(language).territories.get(code, "")).replace("’", "'")
+        for locale in map(Locale.parse, [*languages, *_REGIONAL]):
+            name = _NOTE.sub("", locale.territories.get(code, "")).replace("’", "'")
             name = name.replace("о-ва", "острова").replace("о-в", "остров")
             if name and name not in dropped and "*" not in dropped:
-                add_aliases(row, language, [name])
+                add_aliases(row, locale.language, [name])
         rows.append(row | {"id": slug(row["name"]), "type": "country"})
     return rows
 
