@@ -181,6 +181,13 @@ def test_an_imported_item_replaces_the_shipped_entity_with_its_wikidata_id_and_n
     assert named("Это Германия.", "ru") == [("Германия", "Q183")]
 
 
+@pytest.mark.parametrize("row", ["BRD,q183", "BRD,https://www.wikidata.org/wiki/Q183", "Germany,n/a"])
+def test_a_wikidata_cell_is_read_as_people_fill_it_in(tmp_path, row):
+    (tmp_path / "list.csv").write_text(f"id,name,Wikidata\nmine,{row}\n")
+    (mention,) = Analyzer(entities=tmp_path / "list.csv", language="ru").analyze("Это Германия.").mentions
+    assert mention.entity == "mine"
+
+
 @pytest.mark.parametrize(
     ("result", "message"),
     [

@@ -19,6 +19,7 @@ TYPES: dict[str, EntityType] = {
     "concept": "concept",
 }
 _ALIAS_COLUMN = re.compile(r"alias(?:es)?(?:_(\w+))?")
+_ITEM = re.compile(r"\b[Qq]\d+\b")  # alone or in a link
 _HAS_WORD = re.compile(r"[^\W_]")
 ANY_LANGUAGE = ""
 
@@ -56,7 +57,8 @@ def read_entities(path: Path) -> dict[str, EntityRow]:
                 path, line, f"the id {identifier!r} stands above with another type: give each its own"
             )
         entity.type = entity.type or TYPES.get(kind)
-        entity.wikidata = entity.wikidata or row.get("wikidata", "").upper()
+        if item := _ITEM.search(row.get("wikidata", "")):
+            entity.wikidata = item[0].upper()
         for language, cell in (ANY_LANGUAGE, name), *((columns[c], row[c]) for c in columns if row[c]):
             if ";" in cell and "|" not in cell and cell is not name:
                 cell = cell.replace(";", "|")
