@@ -21,7 +21,7 @@ from newsvane.analysis.results import Analysis
 from newsvane.analysis.sentences import fingerprints
 from newsvane.articles import language_code, parse_article
 from newsvane.errors import NewsvaneError, Rejected
-from newsvane.lexicon.entities import EntityLists
+from newsvane.lexicon.entities import EntityLists, entity_files
 from newsvane.lexicon.read import language_folders, lexicon_files, read_lexicon
 from newsvane.lexicon.tables import SHIPPED
 from newsvane.records import Article, Entity, ScoredArticle
@@ -73,7 +73,7 @@ class Analyzer:
         self._language = code and self._supported(code)
         self._own_entities = Path(entities) if entities else None
         with _collector_paused():
-            self.entities = EntityLists(self._entity_files(), self._own_entities)
+            self.entities = EntityLists(entity_files(self._root), self._own_entities)
         self._engines: dict[str, Engine] = {}
         self._lock = RLock()
 
@@ -177,7 +177,7 @@ class Analyzer:
         """The files that an analyzer with these arguments would read now."""
         folders = [path.parent for path in sorted(self._root.glob("*/sentiment.tsv"))]
         paths = [path for folder in folders for path in lexicon_files(folder, folder.name).values()]
-        return [*paths, *self._entity_files(), *filter(None, [self._own_entities])]
+        return [*paths, *entity_files(self._root), *filter(None, [self._own_entities])]
 
     def _read(self, engine: Engine, articles: Sequence[Article]) -> Reading:
         with self._lock:
@@ -189,9 +189,6 @@ class Analyzer:
             return [
                 record for r in readings for record in scored_articles(r, lexicon, every, self._weak_clues)
             ]
-
-    def _entity_files(self) -> list[Path]:
-        return sorted(self._root.glob("entities/*.csv")) or sorted(SHIPPED.glob("entities/*.csv"))
 
     def _supported(self, language: str, detected: bool = False) -> str:
         if language not in self.languages:

@@ -25,7 +25,6 @@ _WILDCARD_LETTER = "ǂ"  # stands in for the star, so that it stays with its wor
 
 @dataclass(frozen=True)
 class Tokens:
-    texts: Sequence[str]
     text: str  # the texts, joined
     text_start: Ints  # per text: its offset in `text`
     codes: NDArray[np.uint32]  # per folded character
@@ -123,7 +122,6 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     mark_tokens = where(kind == MARK)
     hasher = Hasher(codes)
     return Tokens(
-        texts=texts,
         text=text,
         text_start=sizes.cumsum() - sizes + len(_PADDING),
         codes=codes,

@@ -203,7 +203,7 @@ def guess_names(
     word = lone & ~caseless & (tokens.size(start) > 1)
     person = word & lone_people(union, before, after, forms.capitalises_nouns)
     # Once a person, a person throughout the article.
-    key = tokens.hash[start].view(np.int64) + sentences.text[sentences.of_token[start]] // 2
+    key = tokens.hash[start].view(np.int64) + sentences.articles(start)
     doubtful = where(word & ~person & (union & (NO_NAME | ACRONYM | LISTED | COUNTRY) == 0))
     person[doubtful] = among(key[doubtful], key[person])
     kind = person * PERSON

@@ -36,6 +36,7 @@ class KnownWords:
         """Each token's word, and the meanings of the words. Later calls leave these as they are."""
         slot = (tokens.hash >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         word = self._word_in_slot.take(slot).astype(np.intp)
+        # Clipped, because a look-up that failed midway leaves the token numbers of `_sample` in the slots.
         unseen = where(self._hashes.take(word, mode="clip") != tokens.hash)
         if len(unseen):
             sample, inverse = self._sample(tokens, unseen, slot[unseen])

@@ -67,9 +67,9 @@ class ListedNames:
                 edges.append(len(shared))
         self._disputes, self._claimant = np.array(edges), owner[shared]
         in_full = where(self.is_person[owner] & (last > first))
-        # How people's full names start, as an initial and as a word.
+        # How people's full names start, as an initial and as a word. Sorted here, and not on every pass.
         self.openings = np.concatenate(
-            [openings(tokens, first[in_full], owner[in_full], np.array(whole)) for whole in (False, True)]
+            [openings(tokens, first[in_full], owner[in_full], whole) for whole in (False, True)]
         )
         self.openings.sort()
         self._claimed_as = _spellings(tokens, first[shared], last[shared] + 1)
@@ -113,7 +113,7 @@ class ListedNames:
         return Spans(names.start, names.end, value)
 
 
-def openings(tokens: Tokens, start: Ints, entity: Ints, whole: Flags) -> Ints:
+def openings(tokens: Tokens, start: Ints, entity: Ints, whole: Flags | bool = False) -> Ints:
     """Equal for the names of one entity that start with the same letter, or the same `whole` word."""
     first = tokens.start[start]
     letters = np.where(whole, np.minimum(tokens.size(start), _BEFORE_ANY_ENDING), 1)

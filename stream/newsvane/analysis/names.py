@@ -8,16 +8,8 @@ from newsvane.analysis.folding import CAPITALISED, Tokens
 from newsvane.analysis.guessing import declares_acronym, guess_names
 from newsvane.analysis.listed import NOBODY, ListedNames
 from newsvane.analysis.name_forms import NameForms
-from newsvane.analysis.name_rules import (
-    COMMON,
-    COMPANY,
-    PARTICLE,
-    PERSON,
-    PLACE,
-    Verdicts,
-)
+from newsvane.analysis.name_rules import COMMON, COMPANY, PARTICLE, PERSON, PLACE, Verdicts
 from newsvane.analysis.references import (
-    articles_of,
     have_initials,
     listed_variants,
     one_form_each,
@@ -96,7 +88,7 @@ def find_names(
     variants = listed_variants(tokens, cues, guesses.names, found, listed)
     unlisted = guesses.names.take(~among(guesses.names.start, variants.start))
     found = merged(found.take(~(guesses.names.cover(len(tokens))[found.start] | mistaken)), variants)
-    found = listed.settle(found, tokens, articles_of(sentences, found.start))
+    found = listed.settle(found, tokens, sentences.articles(found.start))
 
     def entities(names: Spans) -> Spans:
         return _entities(tokens, cues, sentences, names, forms, cast)
@@ -132,7 +124,7 @@ def find_names(
     back = Spans(first[back.start], back.end, back.value)
 
     # A listed name stays its own entity's where the article also gives that entity's full name.
-    key = articles_of(sentences, found.start) << 32 | (found.value + 1)
+    key = sentences.articles(found.start) << 32 | (found.value + 1)
     certain = among(key, key[found.end - found.start > 1]) & (found.value != NOBODY)
     back = back.take(~found.take(certain).cover(len(tokens))[back.start])
     replaced = back.cover(len(tokens))

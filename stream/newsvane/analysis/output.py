@@ -31,9 +31,9 @@ def _grouped(items: Iterator[T], owner: Ints, owners: int) -> list[list[T]]:
 def _placed(reading: Reading, start: Ints, end: Ints, text: Ints) -> tuple[list[str], list[int], list[int]]:
     """What stands between offsets of the batch, and those offsets within the title or text."""
     tokens = reading.matches.tokens
-    origin, texts = tokens.text_start[text], tokens.texts
-    starts, ends = (start - origin).tolist(), (end - origin).tolist()
-    return [texts[n][a:b] for n, a, b in zip(text.tolist(), starts, ends, strict=True)], starts, ends
+    whole, origin = tokens.text, tokens.text_start[text]
+    written = [whole[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)]
+    return written, (start - origin).tolist(), (end - origin).tolist()
 
 
 def _terms(reading: Reading) -> list[list[Term]]:

@@ -10,26 +10,15 @@ from newsvane.analysis.folding import Tokens
 from newsvane.analysis.inflection import SHORTEST_STEM, Inflection
 from newsvane.analysis.listed import NOBODY, ListedNames, openings
 from newsvane.analysis.name_forms import NameForms
-from newsvane.analysis.name_rules import (
-    GIVEN,
-    INITIAL,
-    ORDINARY,
-    PARTICLE,
-    PERSON,
-    PERSONAL,
-)
+from newsvane.analysis.name_rules import GIVEN, INITIAL, ORDINARY, PARTICLE, PERSON, PERSONAL
 from newsvane.analysis.sentences import Sentences
 
 _MOST_NAMESAKES = 32  # per article; more than real text has, and it keeps the work linear
 
 
-def articles_of(sentences: Sentences, tokens: Ints) -> Ints:
-    return sentences.text[sentences.of_token[tokens]] // 2
-
-
 def _keys(tokens: Tokens, sentences: Sentences, words: Ints, inflection: Inflection) -> Ints:
     """Equal for the forms of one word in one article, and for few others."""
-    key = articles_of(sentences, words)
+    key = sentences.articles(words)
     if not inflection.inflects:
         return tokens.hash[words].view(np.int64) + key
     for letter in range(SHORTEST_STEM):
@@ -85,8 +74,8 @@ def spell_out(
     surnames = Spans(people.end - 1, people.start, people.value)
     back = refer_back(tokens, sentences, surnames, abridged.end - 1, forms.inflection)
     which, entity = abridged.end.searchsorted(back.end), abridged.value.copy()
-    known = openings(tokens, people.start, people.value, np.array(False))
-    fits = among(openings(tokens, abridged.start[which], back.value, np.array(False)), known)
+    known = openings(tokens, people.start, people.value)
+    fits = among(openings(tokens, abridged.start[which], back.value), known)
     entity[which[fits]] = back.value[fits]
     return entity
 

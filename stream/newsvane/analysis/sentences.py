@@ -27,6 +27,10 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.start)
 
+    def articles(self, tokens: Ints) -> Ints:
+        """Which article each of the tokens is in."""
+        return self.text[self.of_token[tokens]] // 2
+
     def total(self, values: Ints | Flags) -> Ints:
         """Per sentence: the sum of a value over its tokens."""
         return np.add.reduceat(values, self.start, dtype=np.int64)

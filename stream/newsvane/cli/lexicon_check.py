@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: Settings) -> int:
     from newsvane.articles import language_code
     from newsvane.lexicon.check import check_language
-    from newsvane.lexicon.entities import EntityLists
+    from newsvane.lexicon.entities import EntityLists, entity_files
     from newsvane.lexicon.read import language_folders
     from newsvane.lexicon.tables import SHIPPED
 
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace, settings: Settings) -> int:
         if only not in folders:
             raise NewsvaneError(f"{root} has no dictionary for {only}")
         folders = {only: folders[only]}
-    shipped = sorted(root.glob("entities/*.csv")) or sorted(SHIPPED.glob("entities/*.csv"))
+    shipped = entity_files(root)
     entities = EntityLists(shipped, Path(settings.entities) if settings.entities else None)
     errors = warnings = 0
     for language, folder in folders.items():

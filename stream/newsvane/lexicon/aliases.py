@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from newsvane.analysis.lexicon import Cue
-from newsvane.lexicon.entities import read_entities
+from newsvane.lexicon.entities import entity_files, read_entities
 from newsvane.lexicon.read import language_folders, read_lexicon
 from newsvane.lexicon.tables import SHIPPED
 from newsvane.lexicon.terms import TermIndex, folded
@@ -36,7 +36,7 @@ def choose_names(
     names: Mapping[str, Names], types: Mapping[str, str], labels: Mapping[str, str]
 ) -> dict[str, tuple[str, Names]]:
     """By item: the name to show, which counts in every language, and the names that are safe as aliases."""
-    shipped = [row for path in sorted(SHIPPED.glob("entities/*.csv")) for row in read_entities(path).values()]
+    shipped = [row for path in entity_files(SHIPPED) for row in read_entities(path).values()]
     shown = {row.wikidata: row.name for row in shipped if row.wikidata}
     owners = {name: item for item, name in shown.items()}
     spellings, chosen = iter(folded(name for every in names.values() for _, name in every)), {}

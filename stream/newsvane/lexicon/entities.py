@@ -9,7 +9,7 @@ from newsvane.analysis.cast import entity_id
 from newsvane.analysis.lexicon import Listed
 from newsvane.articles import language_code
 from newsvane.lexicon.read import MAX_TERM_LENGTH
-from newsvane.lexicon.tables import TableError, alternatives, read_table
+from newsvane.lexicon.tables import SHIPPED, TableError, alternatives, read_table
 from newsvane.records import Entity, EntityType
 
 TYPES: dict[str, EntityType] = {
@@ -31,6 +31,11 @@ class EntityRow:
     type: EntityType | None
     aliases: dict[str, str]  # by language, as written: split only when that language is loaded
     wikidata: str = ""
+
+
+def entity_files(root: Path) -> list[Path]:
+    """The lists in a folder of dictionaries, or else the shipped ones."""
+    return sorted(root.glob("entities/*.csv")) or sorted(SHIPPED.glob("entities/*.csv"))
 
 
 def read_entities(path: Path) -> dict[str, EntityRow]:

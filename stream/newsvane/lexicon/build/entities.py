@@ -35,13 +35,14 @@ def _corrections(folder: Path, name: str) -> Iterator[Row]:
 def countries(folder: Path, languages: Collection[str]) -> list[Row]:
     """A correction's `drop` lists names of CLDR to leave out, or is `*` for all of them."""
     corrections = {row.pop("code"): row for row in _corrections(folder, "countries.csv")}
+    locales = [Locale.parse(name) for name in (*languages, *_REGIONAL)]
     english, rows = Locale("en").territories, []
     for code in {*english, *corrections}:
         if _LEFT_OUT.fullmatch(code):
             continue
         row = corrections.get(code) or {"name": english[code].replace("&", "and").replace("St.", "Saint")}
         dropped = alternatives(row.pop("drop", ""))
-        for locale in map(Locale.parse, [*languages, *_REGIONAL]):
+        for locale in locales:
             name = _NOTE.sub("", locale.territories.get(code, "")).replace("’", "'")
             name = name.replace("о-ва", "острова").replace("о-в", "остров")
             if name and name not in dropped and "*" not in dropped:
